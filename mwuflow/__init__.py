@@ -1,0 +1,59 @@
+"""Certified maximum flow and minimum cut by multiplicative weights.
+
+Public names load on first use, so that `mwuflow --help` does not wait for numpy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mwuflow.electrical.flow import ElectricalFlow as ElectricalFlow
+    from mwuflow.electrical.flow import electrical_flow as electrical_flow
+    from mwuflow.electrical.multigrid import Multigrid as Multigrid
+    from mwuflow.electrical.sparse_solvers import JacobiCG as JacobiCG
+    from mwuflow.electrical.sparse_solvers import PyAMG as PyAMG
+    from mwuflow.errors import CertificateError as CertificateError
+    from mwuflow.errors import InputError as InputError
+    from mwuflow.formats import read as read
+    from mwuflow.maxflow.classic import Classic as Classic
+    from mwuflow.maxflow.feedback import Feedback as Feedback
+    from mwuflow.maxflow.solve import max_flow as max_flow
+    from mwuflow.network.network import Network as Network
+    from mwuflow.network.result import FlowResult as FlowResult
+    from mwuflow.network.result import Interrupted as Interrupted
+    from mwuflow.network.result import Progress as Progress
+    from mwuflow.network.verify import verify as verify
+
+_HOMES = {
+    "CertificateError": "errors",
+    "Classic": "maxflow.classic",
+    "ElectricalFlow": "electrical.flow",
+    "Feedback": "maxflow.feedback",
+    "FlowResult": "network.result",
+    "InputError": "errors",
+    "Interrupted": "network.result",
+    "JacobiCG": "electrical.sparse_solvers",
+    "Multigrid": "electrical.multigrid",
+    "Network": "network.network",
+    "Progress": "network.result",
+    "PyAMG": "electrical.sparse_solvers",
+    "electrical_flow": "electrical.flow",
+    "max_flow": "maxflow.solve",
+    "read": "formats",
+    "verify": "network.verify",
+}
+_PACKAGES = ("learn",)
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"mwuflow.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mwuflow' has no attribute {name!r}")
+    globals()[name] = found = getattr(import_module(f"mwuflow.{_HOMES[name]}"), name)
+    return found
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, *_PACKAGES]

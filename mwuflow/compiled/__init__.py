@@ -1,0 +1,1 @@
+"""How inner loops run: compiled by numba on first need."""

@@ -1,0 +1,17 @@
+"""The errors that mwuflow raises on purpose."""
+
+
+class InputError(ValueError):
+    """A file, graph or option that cannot be used: where, why, and what to do about it."""
+
+    def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, file, line)
+        self.cause, self.file, self.line = cause, file, line
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+class CertificateError(Exception):
+    """An answer whose flow or cut does not prove what it claims."""

@@ -1,0 +1,1 @@
+"""Networks, results and their proofs. Knows nothing of solvers."""

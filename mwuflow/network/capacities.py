@@ -1,0 +1,112 @@
+"""Which attribute is the capacity, and the checks that every capacity passes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mwuflow.arrays import Number, Numbers
+from mwuflow.errors import InputError
+from mwuflow.network.columns import (
+    Column,
+    NotANumber,
+    as_number,
+    numeric,
+    numeric_names,
+    spellings,
+)
+from mwuflow.network.numbers import join, pack
+
+USUAL_NAME = "capacity"
+
+
+@dataclass(frozen=True)
+class CapacityRule:
+    name: str = USUAL_NAME
+    default: Number | None = None  # for edges that lack the attribute
+    unit: bool = False  # every edge counts 1
+
+    def changed(self, name: str | None, default: Number | None, unit: bool) -> "CapacityRule":
+        named = name is not None and name != USUAL_NAME
+        if unit and (named or default is not None):
+            raise InputError("--unit counts every edge as 1: leave out the other capacity options")
+        return CapacityRule(
+            name if named and name is not None else self.name,
+            self.default if default is None else _checked_default(default),
+            unit or (self.unit and not named),
+        )
+
+    def uniform(self, edges: int) -> Numbers:
+        """The capacities when no attribute gives them."""
+        return np.repeat(pack([1 if self.unit or self.default is None else self.default]), edges)
+
+
+def _checked_default(default: object) -> Number:
+    try:
+        amount = as_number(default)
+    except ValueError as error:
+        raise InputError(f"the default capacity {error}") from None
+    if not amount >= 0:
+        raise InputError(f"the default capacity must be 0 or more, not {default}")
+    return amount
+
+
+def find_attribute(name: str, attributes: Mapping[str, Column], file: str | None) -> str | None:
+    """The attribute of this name, in any letter case if none matches exactly."""
+    if name in attributes:
+        return name
+    matches = spellings(name, attributes)
+    if len(matches) > 1:
+        raise InputError(f"{name!r} could be {_listed(matches)}: spell out the one you mean", file)
+    return matches[0] if matches else None
+
+
+def choose_attribute(
+    rule: CapacityRule, attributes: Mapping[str, Column], file: str | None
+) -> str | None:
+    """The attribute that the rule names, or None where the edges hold no numbers at all."""
+    if rule.unit:
+        return None
+    found = find_attribute(rule.name, attributes, file)
+    if found is not None:
+        return found
+    others = numeric_names(attributes)
+    if not others and rule.name == USUAL_NAME:
+        return None
+    choices = f"Numeric edge attributes: {_listed(others)}. " if others else ""
+    advice = "Choose one with --capacity NAME, or count" if others else "None is numeric: count"
+    raise InputError(
+        f"the edges have no attribute {rule.name!r}. {choices}{advice} every edge as 1 with --unit",
+        file,
+    )
+
+
+def amounts(
+    column: Column, name: str, default: Number | None, error: Callable[[int, str], InputError]
+) -> Numbers:
+    """A column as capacities. `error(row, complaint)` words the refusal of a bad one."""
+    try:
+        values, missing = numeric(column)
+    except NotANumber as bad:
+        raise error(
+            bad.row, f"has {name} {bad.value!r:.80}, which is not a usable number"
+        ) from None
+    except OverflowError:
+        raise InputError(f"{name} mixes fractions with integers past 1e308: round them") from None
+    if missing is not None:
+        if default is None:
+            count = f"{missing.sum():,} of {len(missing):,} edges lack it"
+            advice = "give such edges a value with --default-capacity"
+            raise error(int(missing.argmax()), f"has no {name} ({count}): {advice}")
+        both = join([values, pack([default])])
+        values = np.where(missing, both[-1:], both[:-1])
+    if len(values) and not values.min() >= 0:
+        row = int(np.argmin(values >= 0))
+        if values[row] < 0:
+            raise error(row, f"has a negative {name}, {values[row]}: write inf for no limit")
+        raise error(row, f"has the {name} NaN: give it a number")
+    return values
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(map(repr, names))

@@ -1,0 +1,63 @@
+"""networkx graphs and scipy sparse matrices as a Network. The input is only read."""
+
+import sys
+from itertools import chain, compress
+from typing import Any
+
+import numpy as np
+
+from mwuflow.errors import InputError
+from mwuflow.network.columns import RowColumns
+from mwuflow.network.network import Network
+from mwuflow.network.nodes import Nodes
+
+
+def as_network(graph: Any) -> Network:
+    if isinstance(graph, Network):
+        return graph
+    # Whoever holds such an object has imported its package; the others need not wait for it.
+    networkx, sparse = sys.modules.get("networkx"), sys.modules.get("scipy.sparse")
+    if networkx and isinstance(graph, networkx.Graph):
+        return _from_networkx(graph)
+    if sparse and sparse.issparse(graph):
+        return _from_sparse(graph)
+    raise InputError(
+        "the graph must be a mwuflow.Network, a networkx graph or a scipy sparse matrix, not "
+        f"{type(graph).__name__}; mwuflow.read(path) opens a file"
+    )
+
+
+def _from_networkx(graph: Any) -> Network:
+    """Edges come in the order of `graph.edges`."""
+    names, rows = zip(*graph.adjacency(), strict=True) if len(graph) else ((), ())
+    position = {name: index for index, name in enumerate(names)}
+    tail = np.repeat(np.arange(len(names), dtype=np.int32), list(map(len, rows)))
+    head = np.fromiter(map(position.__getitem__, chain.from_iterable(rows)), np.int32, len(tail))
+    found = chain.from_iterable(row.values() for row in rows)
+    if graph.is_directed():
+        data = list(found)
+    else:
+        first = tail <= head
+        tail, head, data = tail[first], head[first], list(compress(found, first.tolist()))
+    if graph.is_multigraph():
+        copies = list(map(len, data))
+        tail, head = np.repeat(tail, copies), np.repeat(head, copies)
+        data = [attributes for keyed in data for attributes in keyed.values()]
+    node_data = dict(graph.nodes(data=True))
+    return Network(
+        Nodes(names),
+        tail,
+        head,
+        graph.is_directed(),
+        RowColumns(data),
+        RowColumns([node_data[name] for name in names]),
+        dict(graph.graph),
+    )
+
+
+def _from_sparse(matrix: Any) -> Network:
+    """Each stored entry (i, j) is an arc from i to j, in the order of `matrix.tocoo()`."""
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"the matrix must be square, not of shape {matrix.shape}")
+    entries = matrix.tocoo()
+    return Network.from_arrays(entries.row, entries.col, entries.data, node_count=matrix.shape[0])

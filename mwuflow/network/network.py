@@ -1,0 +1,171 @@
+"""The one graph type that every reader makes and every solver takes.
+
+Edge e joins tail[e] to head[e] and carries any amount in [-reverse_capacity[e], capacity[e]]: an
+undirected edge has both equal, and a one-way arc has no reverse capacity.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mwuflow.arrays import Bools, Ints, Number, Numbers, frozen
+from mwuflow.errors import InputError
+from mwuflow.network import capacities
+from mwuflow.network.columns import Column
+from mwuflow.network.nodes import Nodes
+from mwuflow.network.numbers import is_whole, join
+
+MAX_NODES = 500_000_000
+MAX_EDGES = 1_000_000_000  # so that both ends of every edge have a 32-bit number
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """Nodes, edges and their attributes. Capacities are read from those on first use."""
+
+    nodes: Nodes
+    tail: Ints  # int32, like head
+    head: Ints
+    directed: bool | Bools  # for all edges, or for each
+    edge_attributes: Mapping[str, Column] = field(default_factory=dict)
+    node_attributes: Mapping[str, Column] = field(default_factory=dict)
+    graph_attributes: Mapping[str, Any] = field(default_factory=dict)
+    capacity_rule: capacities.CapacityRule = field(default_factory=capacities.CapacityRule)
+    reverse_column: Column | None = None  # reverse capacities given edge by edge
+    declared_sources: tuple[int, ...] = ()  # terminals that the file's format marks
+    declared_sinks: tuple[int, ...] = ()
+    file: str | None = None
+    line_of_edge: Callable[[int], int | None] | None = None  # for error messages
+
+    @staticmethod
+    def from_arrays(
+        tail: ArrayLike,
+        head: ArrayLike,
+        capacity: ArrayLike,
+        reverse_capacity: ArrayLike | None = None,
+        *,
+        node_count: int | None = None,
+    ) -> "Network":
+        """A network on nodes 0..n-1. Edges are one-way arcs unless given a reverse capacity.
+
+        A single number serves as the capacity of every edge. The arrays are copied.
+        """
+        tails, heads = _node_numbers(tail, "tail"), _node_numbers(head, "head")
+        if len(tails) != len(heads):
+            raise InputError(f"tail has {len(tails)} entries but head has {len(heads)}")
+        needed = int(max(tails.max(initial=-1), heads.max(initial=-1))) + 1
+        if node_count is not None and not needed <= node_count <= MAX_NODES:
+            raise InputError(f"node_count must be between {needed} and {MAX_NODES:,}")
+        forward = _edge_column(capacity, len(tails), "capacity")
+        both_ways = reverse_capacity is capacity
+        reverse = None
+        if reverse_capacity is not None and not both_ways:
+            reverse = _edge_column(reverse_capacity, len(tails), "reverse_capacity")
+        nodes = Nodes(range(needed if node_count is None else node_count))
+        columns = {"capacity": forward}
+        return Network(
+            nodes, tails, heads, not both_ways, columns, reverse_column=reverse
+        ).checked()
+
+    def using(
+        self,
+        capacity: str | None = None,
+        *,
+        default_capacity: Number | None = None,
+        unit: bool = False,
+    ) -> "Network":
+        """The same graph with capacities from another attribute, with gaps filled, or all 1."""
+        rule = self.capacity_rule.changed(capacity, default_capacity, unit)
+        return self if rule == self.capacity_rule else replace(self, capacity_rule=rule)
+
+    def checked(self) -> "Network":
+        """Read the capacities now, so that a bad one is reported at once."""
+        _ = self.capacity, self.reverse_capacity
+        return self
+
+    @property
+    def node_count(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def edge_count(self) -> int:
+        return len(self.tail)
+
+    @cached_property
+    def capacity_attribute(self) -> str | None:
+        """The edge attribute that holds the capacities; None when every edge counts the same."""
+        return capacities.choose_attribute(self.capacity_rule, self.edge_attributes, self.file)
+
+    @property
+    def capacity(self) -> Numbers:
+        return self._limits[0]
+
+    @property
+    def reverse_capacity(self) -> Numbers:
+        return self._limits[1]
+
+    @cached_property
+    def integral(self) -> bool:
+        """Whether every finite capacity is an integer."""
+        return is_whole(self.capacity) and is_whole(self.reverse_capacity)
+
+    def edge_ends(self, edge: int) -> tuple[Hashable, Hashable]:
+        return self.nodes[self.tail[edge]], self.nodes[self.head[edge]]
+
+    def edge_error(self, edge: int, complaint: str) -> InputError:
+        """An error that names the edge, and its file and line where they are known."""
+        tail, head = self.edge_ends(edge)
+        line = self.line_of_edge(edge) if self.line_of_edge else None
+        return InputError(f"the edge from {tail!r} to {head!r} {complaint}", self.file, line)
+
+    @cached_property
+    def _limits(self) -> tuple[Numbers, Numbers]:
+        """Both capacities, in arrays of one kind."""
+        name, rule = self.capacity_attribute, self.capacity_rule
+        if name is None:
+            forward = rule.uniform(self.edge_count)
+        else:
+            forward = capacities.amounts(
+                self.edge_attributes[name], name, rule.default, self.edge_error
+            )
+        if self.reverse_column is not None:
+            back = capacities.amounts(
+                self.reverse_column, "reverse capacity", rule.default, self.edge_error
+            )
+            if rule.unit:
+                back = (back > 0).astype(np.int64)
+            if back.dtype != forward.dtype:
+                forward, back = np.split(join([forward, back]), 2)
+        elif isinstance(self.directed, np.ndarray):
+            back = np.where(self.directed, 0, forward)
+        else:
+            back = np.zeros(self.edge_count, forward.dtype) if self.directed else forward
+        return frozen(forward), frozen(back)
+
+    def __repr__(self) -> str:
+        return f"<Network of {self.node_count:,} nodes and {self.edge_count:,} edges>"
+
+
+def _node_numbers(values: ArrayLike, name: str) -> Ints:
+    array = np.asarray(values)
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        raise InputError(f"{name} must be a one-dimensional array of integer node numbers")
+    if array.size > MAX_EDGES:
+        raise InputError(f"a network may have {MAX_EDGES:,} edges at most")
+    if array.size and not (array.min() >= 0 and array.max() < MAX_NODES):
+        raise InputError(f"node numbers in {name} must be between 0 and {MAX_NODES - 1:,}")
+    return array.astype(np.int32)
+
+
+def _edge_column(values: Any, edges: int, name: str) -> Column:
+    # numpy would round a list that mixes huge integers with floats
+    array = np.array(values, object) if isinstance(values, list | tuple) else np.asanyarray(values)
+    if array.ndim == 0:
+        return np.full(edges, array)
+    if array.shape != (edges,):
+        raise InputError(f"{name} has shape {array.shape}, but there are {edges} edges")
+    return array.copy()

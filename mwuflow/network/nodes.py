@@ -1,0 +1,113 @@
+"""What nodes are called, and finding a node by its name."""
+
+import difflib
+import operator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from mwuflow.errors import InputError
+
+_SUGGEST_FROM = 50_000  # names searched for near matches
+
+
+class Nodes:
+    """Nodes 0..n-1 and their names: any distinct hashable values, or a range of numbers."""
+
+    def __init__(self, names: Sequence[Hashable]) -> None:
+        self.names = names
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, index: Any) -> Hashable:
+        return self.names[index]
+
+    def find(self, name: Any) -> int | None:
+        """The index of the node with this name, if there is one."""
+        try:
+            if isinstance(self.names, range):
+                return self.names.index(operator.index(name))
+            return self._positions.get(name)
+        except (TypeError, ValueError):
+            return None
+
+    def index(self, name: Any) -> int:
+        """The index of the node with this name, or an error that helps to find it."""
+        found = self.find(name)
+        if found is None:
+            raise InputError(f"there is no node {name!r}; {self._advice(name)}")
+        return found
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {name: index for index, name in enumerate(self.names)}
+
+    def _advice(self, name: Any) -> str:
+        if not len(self):
+            return "the graph has no nodes"
+        if isinstance(self.names, range):
+            return f"nodes are the integers {self.names[0]} to {self.names[-1]}"
+        return _suggestion(name, self.names)
+
+
+class FileNodes(Nodes):
+    """Nodes read from a file. Names are text: the label, or the id where that is no name.
+
+    A label is no name when it is missing, shared, or the id of a node that goes by its id.
+    """
+
+    def __init__(self, ids: Sequence[Any], labels: Sequence[str | None] | None = None) -> None:
+        self.ids, self.labels = ids, labels
+        super().__init__(ids if labels is None else _names(ids, labels))
+
+    def by_id(self) -> "FileNodes":
+        return FileNodes(self.ids)
+
+    def __getitem__(self, index: Any) -> str:
+        return str(self.names[index])
+
+    def find(self, name: Any) -> int | None:
+        if not isinstance(name, str) and not hasattr(name, "__index__"):
+            return None
+        text = str(name)
+        if isinstance(self.names, range):
+            plain = text.isascii() and text.isdigit() and len(text) < 20 and str(int(text)) == text
+            return super().find(int(text)) if plain else None
+        return self._positions.get(text)
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {str(name): index for index, name in enumerate(self.names)}
+
+    def _advice(self, name: Any) -> str:
+        if self.labels is not None:
+            pairs = list(zip(map(str, self.ids), self.labels, strict=True))
+            if ids := [node for node, label in pairs if label == str(name)]:
+                return f"that label is ambiguous, so name one of these ids: {', '.join(ids[:20])}"
+            if labels := [label for node, label in pairs if node == str(name)]:
+                return f"the node with that id goes by its label {labels[0]!r} (or use --by-id)"
+        return super()._advice(name)
+
+
+def _names(ids: Sequence[Any], labels: Sequence[str | None]) -> list[str]:
+    uses = Counter(labels)
+    owner = {label: i for i, label in enumerate(labels) if label and uses[label] == 1}
+    names = [label or "" for label in labels]
+    by_id = [i for i, label in enumerate(labels) if label not in owner]
+    while by_id:
+        node = by_id.pop()
+        names[node] = str(ids[node])
+        if names[node] in owner:
+            by_id.append(owner.pop(names[node]))
+    return names
+
+
+def _suggestion(name: Any, names: Iterable[Any]) -> str:
+    folded = {str(known).casefold(): known for known in islice(names, _SUGGEST_FROM)}
+    near = difflib.get_close_matches(str(name).casefold()[:200], folded, n=3)
+    if near:
+        return f"did you mean {' or '.join(repr(folded[key]) for key in near)}?"
+    return f"names look like {', '.join(map(repr, islice(folded.values(), 5)))}"

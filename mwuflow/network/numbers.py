@@ -1,0 +1,71 @@
+"""Arithmetic on capacities that neither wraps nor rounds in the wrong direction.
+
+An array of amounts is one of three kinds: machine integers, float64, or objects (Python integers
+of any size, with the float `inf` for an unlimited edge).
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from mwuflow.arrays import Number, Numbers
+
+EXACT_IN_FLOAT = 2**53
+
+
+def pack(values: Sequence[Number]) -> Numbers:
+    """The fastest kind of array that keeps whole numbers exact. Fractions make it float64."""
+    if set(map(type, values)) <= {int}:
+        try:
+            return np.array(values, np.int64)
+        except OverflowError:
+            return np.array(values, object)
+    boxed = np.array(values, object)
+    floats = np.array([v for v in values if type(v) is not int], np.float64)
+    if is_whole(floats) and any(type(v) is int and abs(v) > EXACT_IN_FLOAT for v in values):
+        return np.array([v if abs(v) == math.inf else int(v) for v in values], object)
+    return boxed.astype(np.float64)
+
+
+def join(parts: Sequence[Numbers]) -> Numbers:
+    """Concatenate arrays of any kinds without rounding an integer."""
+    kinds = {part.dtype.kind for part in parts}
+    if len(kinds) == 1 or all(p.dtype.kind == "f" or _fits_float(p) for p in parts):
+        return np.concatenate(parts)
+    return pack([value for part in parts for value in part.tolist()])
+
+
+def _fits_float(integers: Numbers) -> bool:
+    return integers.dtype.kind == "i" and integers.max(initial=0) <= EXACT_IN_FLOAT
+
+
+def is_whole(values: Numbers) -> bool:
+    """Whether every finite value is an integer. A float past 2**53 only looks like one."""
+    if values.dtype.kind != "f":
+        return True
+    for part in (values[:64], values):  # most fractional arrays show it at once
+        exact = (part == np.floor(part)) & (np.abs(part) <= EXACT_IN_FLOAT)
+        if not (exact | np.isinf(part)).all():
+            return False
+    return True
+
+
+def total(values: Numbers) -> Number:
+    """The exact sum of integers, or the correctly rounded sum of floats."""
+    if values.dtype.kind == "f":
+        try:
+            return math.fsum(values[values != 0].tolist())
+        except OverflowError:
+            return math.inf
+    if values.dtype.kind == "O":
+        return math.inf if (values == math.inf).any() else sum(values.tolist())
+    wide = values.astype(np.int64, copy=False)
+    return (int((wide >> 32).sum()) << 32) + int((wide & 0xFFFFFFFF).sum())
+
+
+def relative_gap(lower: Number, upper: Number) -> float:
+    """The share of the upper bound that the lower one misses."""
+    if upper == math.inf:
+        return 1.0
+    return max(0.0, (upper - lower) / upper) if upper else 0.0
