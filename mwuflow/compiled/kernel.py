@@ -17,6 +17,7 @@ import numpy as np
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 SMALL = 4096  # entries in the longest array of a call that may be interpreted
+SMALL_TEXT = 300_000  # the same for scanners, in bytes
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 log = logging.getLogger("mwuflow")
@@ -29,14 +30,14 @@ class Interpreter:
     seconds_left = 1.0
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, small: int = SMALL) -> Function:
     """Compile `function` when a call first needs it, and cache the code on disk."""
     compiled: Callable[..., Any] | None = None
 
     @functools.wraps(function)
     def call(*args: Any) -> Any:
         nonlocal compiled
-        if Interpreter.seconds_left > 0 and _longest(args) <= SMALL:
+        if Interpreter.seconds_left > 0 and _longest(args) <= small:
             start = time.perf_counter()
             with np.errstate(all="ignore"):
                 answer = function(*args)
@@ -48,6 +49,11 @@ def kernel(function: Function) -> Function:
         return compiled(*args)
 
     return cast(Function, call)
+
+
+def scanner(function: Function) -> Function:
+    """A kernel that makes one pass over a file's bytes, and so may be interpreted for longer."""
+    return kernel(function, small=SMALL_TEXT)
 
 
 def subroutine(function: Function) -> Function:

@@ -10,6 +10,7 @@ from mwuflow.errors import InputError
 from mwuflow.network.columns import (
     Column,
     NotANumber,
+    SoleNumber,
     as_number,
     numeric,
     numeric_names,
@@ -55,6 +56,8 @@ def find_attribute(name: str, attributes: Mapping[str, Column], file: str | None
     """The attribute of this name, in any letter case if none matches exactly."""
     if name in attributes:
         return name
+    if isinstance(attributes, SoleNumber) and spellings(name, SoleNumber.NAMES):
+        return next(iter(attributes))
     matches = spellings(name, attributes)
     if len(matches) > 1:
         raise InputError(f"{name!r} could be {_listed(matches)}: spell out the one you mean", file)
@@ -87,19 +90,18 @@ def amounts(
     """A column as capacities. `error(row, complaint)` words the refusal of a bad one."""
     try:
         values, missing = numeric(column)
+        if missing is not None and default is not None:
+            both = join([values, pack([default])])
+            values = np.where(missing, both[-1:], both[:-1])
     except NotANumber as bad:
-        raise error(
-            bad.row, f"has {name} {bad.value!r:.80}, which is not a usable number"
-        ) from None
+        complaint = f"has {name} {bad.value!r:.80}, which is not a usable number"
+        raise error(bad.row, f"{complaint}: write one like 12, 2.5, 1e9 or inf") from None
     except OverflowError:
         raise InputError(f"{name} mixes fractions with integers past 1e308: round them") from None
-    if missing is not None:
-        if default is None:
-            count = f"{missing.sum():,} of {len(missing):,} edges lack it"
-            advice = "give such edges a value with --default-capacity"
-            raise error(int(missing.argmax()), f"has no {name} ({count}): {advice}")
-        both = join([values, pack([default])])
-        values = np.where(missing, both[-1:], both[:-1])
+    if missing is not None and default is None:
+        count = f"{missing.sum():,} of {len(missing):,} edges lack it"
+        advice = "give such edges a value with --default-capacity"
+        raise error(int(missing.argmax()), f"has no {name} ({count}): {advice}")
     if len(values) and not values.min() >= 0:
         row = int(np.argmin(values >= 0))
         if values[row] < 0:

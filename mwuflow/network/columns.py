@@ -18,6 +18,8 @@ from mwuflow.network.numbers import pack
 
 Column = Numbers | Sequence[Any]
 
+# Attributes that name or draw a thing. They are amounts only when the user asks for them.
+_STRUCTURAL = {"id", "source", "target", "key", "label", "graphics", "root_index"}
 _INTEGER = re.compile(r"[+-]?[0-9]+")
 _REAL = re.compile(r"[+-]?(?:([0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity|nan)", re.I)
 
@@ -91,7 +93,8 @@ def _widened(values: Numbers) -> Numbers:
 
 def numeric_names(attributes: Mapping[str, Column]) -> list[str]:
     """The attributes that hold at least one number, and nothing else but gaps."""
-    return [name for name in attributes if _holds_numbers(attributes[name])]
+    candidates = (name for name in attributes if name not in _STRUCTURAL)
+    return [name for name in candidates if _holds_numbers(attributes[name])]
 
 
 def _holds_numbers(column: Column) -> bool:
@@ -99,7 +102,15 @@ def _holds_numbers(column: Column) -> bool:
         values, missing = numeric(column)
     except NotANumber:
         return False
+    except OverflowError:  # numbers, though no one array holds them all
+        return True
     return len(values) > 0 and (missing is None or not missing.all())
+
+
+class SoleNumber(dict[str, Column]):
+    """The attributes of a format that gives each edge one number and no name for it."""
+
+    NAMES = ("capacity", "weight")  # either one means that number
 
 
 class RowColumns(Mapping[str, Column]):

@@ -92,8 +92,10 @@ class FileNodes(Nodes):
         return super()._advice(name)
 
 
-def _names(ids: Sequence[Any], labels: Sequence[str | None]) -> list[str]:
+def _names(ids: Sequence[Any], labels: Sequence[str | None]) -> Sequence[Any]:
     uses = Counter(labels)
+    if len(uses) == len(labels) and all(uses):
+        return labels
     owner = {label: i for i, label in enumerate(labels) if label and uses[label] == 1}
     names = [label or "" for label in labels]
     by_id = [i for i, label in enumerate(labels) if label not in owner]
