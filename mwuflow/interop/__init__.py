@@ -1,0 +1,1 @@
+"""Other libraries: exact solvers to check and to time our answers against."""
