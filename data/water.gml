@@ -1,0 +1,20 @@
+graph [
+  comment "An imaginary water supply. Pipes run one way; their limits are in litres a second."
+  directed 1
+  node [ id 1 label "Reservoir" ]
+  node [ id 2 label "North works" ]
+  node [ id 3 label "South works" ]
+  node [ id 4 label "Hill tank" ]
+  node [ id 5 label "Booster" ]
+  node [ id 6 label "Ring main" ]
+  node [ id 7 label "Town" ]
+  edge [ source 1 target 2 limit 120.0 length 4.2 ]
+  edge [ source 1 target 3 limit 95.0 length 6.8 ]
+  edge [ source 2 target 3 limit 20.0 length 3.1 ]
+  edge [ source 2 target 4 limit 62.5 length 2.4 ]
+  edge [ source 3 target 5 limit 110.0 length 1.9 ]
+  edge [ source 5 target 4 limit 18.25 length 2.7 ]
+  edge [ source 5 target 6 limit 48.0 length 5.5 ]
+  edge [ source 4 target 6 limit 100.0 length 3.3 ]
+  edge [ source 6 target 7 limit 180.0 length 0.8 ]
+]

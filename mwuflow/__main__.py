@@ -1,0 +1,3 @@
+from mwuflow.cli import main
+
+main()

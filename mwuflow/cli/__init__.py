@@ -1,0 +1,28 @@
+"""The `mwuflow` command. Only this package prints.
+
+Its modules import numpy, and whatever needs it, inside functions: `--help` must not wait for it.
+"""
+
+from collections.abc import Sequence
+
+import typer
+
+from mwuflow.cli.compare import compare
+from mwuflow.cli.exits import reporting_failures
+from mwuflow.cli.groups import with_option_groups
+from mwuflow.cli.solve import solve
+
+app = typer.Typer(
+    help="Certified maximum flow and minimum cut by multiplicative weights.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (solve, compare):
+    app.command()(reporting_failures(with_option_groups(command)))
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    app(arguments, prog_name="mwuflow")

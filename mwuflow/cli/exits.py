@@ -1,0 +1,56 @@
+"""How every command ends: its exit code and, after a failure, one line on stderr."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NoReturn
+
+import typer
+
+from mwuflow.cli.output import warn
+from mwuflow.errors import CertificateError, InputError
+
+
+class ExitCode(IntEnum):
+    FAILED = 1
+    BAD_INPUT = 2
+    STOPPED_SHORT = 3
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
+
+
+def exit_if_stopped(reason: str | None) -> None:
+    """End with the code for a run that stopped early, once its answer is printed."""
+    if reason is not None:
+        _exit(ExitCode.INTERRUPTED if reason == "interrupted" else ExitCode.STOPPED_SHORT)
+
+
+def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(command)
+    def guarded(**options: Any) -> None:
+        try:
+            command(**options)
+        except InputError as error:
+            _exit(ExitCode.BAD_INPUT, f"Error: {error}")
+        except CertificateError as error:
+            _exit(ExitCode.FAILED, f"CHECK FAILED: {error}. This is a bug: please report it.")
+        except KeyboardInterrupt:
+            _exit(ExitCode.INTERRUPTED, "Interrupted.")
+        except MemoryError:
+            _exit(ExitCode.FAILED, "Error: out of memory")
+        except BrokenPipeError:
+            # Python flushes stdout again on its way out, and would complain then.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _exit(ExitCode.CLOSED_PIPE)
+        except OSError as error:
+            _exit(ExitCode.FAILED, f"Error: {error}")
+
+    return guarded
+
+
+def _exit(code: ExitCode, message: str | None = None) -> NoReturn:
+    if message:
+        warn(message)
+    raise typer.Exit(code.value)

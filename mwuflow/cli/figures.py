@@ -1,0 +1,46 @@
+"""Numbers for people. A lower bound is rounded down, and an upper bound or a gap up."""
+
+import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+
+_USUAL_DIGITS = 6
+_FLOAT_DIGITS = 17
+
+
+def in_full(value: int | float) -> str:
+    return _rounded(value, _FLOAT_DIGITS, ROUND_FLOOR)
+
+
+def bounds(lower: int | float, upper: int | float, gap: float) -> tuple[str, str]:
+    """Both bounds, with enough digits to show the gap between them."""
+    digits = max(_USUAL_DIGITS, 3 - math.floor(math.log10(gap))) if gap else _FLOAT_DIGITS
+    return _rounded(lower, digits, ROUND_FLOOR), _rounded(upper, digits, ROUND_CEILING)
+
+
+def percent(share: float) -> str:
+    return _spelled(Context(2, ROUND_CEILING).create_decimal(str(share)).scaleb(2)) + "%"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:,.2f} s"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _rounded(value: int | float, digits: int, rounding: str) -> str:
+    """At least `digits` significant digits, and never fewer than the whole part has."""
+    if isinstance(value, int):
+        return f"{Decimal(value):,}"
+    if value == math.inf:
+        return "inf"
+    shortest = Decimal(str(value))
+    if shortest.adjusted() < _FLOAT_DIGITS:
+        digits = max(digits, shortest.adjusted() + 1)
+    return _spelled(Context(digits, rounding).create_decimal(shortest))
+
+
+def _spelled(number: Decimal) -> str:
+    number = number.normalize()
+    return f"{number:,f}" if -7 < number.adjusted() < _FLOAT_DIGITS else f"{number:e}"

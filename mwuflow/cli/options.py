@@ -1,0 +1,89 @@
+"""The option groups that commands share, and what each one builds."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import mwuflow
+
+if TYPE_CHECKING:
+    from mwuflow.network.terminals import Terminal
+
+AsJson = Annotated[bool, Option("--json", help="Write one JSON object instead of text.")]
+
+
+@dataclass(frozen=True)
+class Reading:
+    file: Annotated[str, Argument(metavar="FILE", help="A GML or DIMACS file, maybe compressed.")]
+    format: Annotated[
+        str | None, Option(metavar="NAME", help="The file's format, if its name misleads.")
+    ] = None
+    by_id: Annotated[bool, Option("--by-id", help="Name nodes by id, not by label.")] = False
+    capacity: Annotated[
+        str | None, Option(metavar="NAME", help="The edge attribute that holds the capacity.")
+    ] = None
+    default_capacity: Annotated[
+        str | None, Option(metavar="N", help="The capacity of edges that lack the attribute.")
+    ] = None
+    unit: Annotated[bool, Option("--unit", help="Count every edge as 1.")] = False
+
+    def network(self) -> "mwuflow.Network":
+        default: Any = self.default_capacity  # as text, so that a huge integer stays exact
+        return mwuflow.read(
+            self.file,
+            format=self.format,
+            capacity=self.capacity,
+            default_capacity=default,
+            unit=self.unit,
+            by_id=self.by_id,
+        )
+
+
+@dataclass(frozen=True)
+class Ends:
+    source: Annotated[
+        str | None, Option(metavar="NODE", help="Where the flow starts. Default: from the file.")
+    ] = None
+    sink: Annotated[
+        str | None, Option(metavar="NODE", help="Where the flow ends. Default: from the file.")
+    ] = None
+
+    def terminals(self, network: "mwuflow.Network") -> "tuple[Terminal, Terminal]":
+        from mwuflow.network.terminals import choose_terminals
+
+        return choose_terminals(network, self.source, self.sink)
+
+
+@dataclass(frozen=True)
+class Stopping:
+    eps: Annotated[
+        float, Option(metavar="E", help="Stop once the flow is within this share of the bound.")
+    ] = 0.01
+    time_limit: Annotated[
+        float | None, Option(metavar="S", help="Stop solving after this many seconds.")
+    ] = None
+
+
+class MethodName(StrEnum):
+    Feedback = "feedback"
+    Classic = "classic"
+
+
+class SolverName(StrEnum):
+    Multigrid = "multigrid"
+    PyAMG = "pyamg"
+    JacobiCG = "cg"
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    method: Annotated[
+        MethodName, Option(help="The flow method. classic needs an undirected graph.")
+    ] = MethodName.Feedback
+    solver: Annotated[SolverName, Option(help="The Laplacian solver.")] = SolverName.Multigrid
+
+    def objects(self) -> tuple[Any, Any]:
+        """The method and the solver. Each choice is named after its public class."""
+        return getattr(mwuflow, self.method.name)(), getattr(mwuflow, self.solver.name)()

@@ -1,0 +1,111 @@
+"""The source and the sink: as the user names them, or else as the file suggests."""
+
+from collections.abc import Callable, Hashable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mwuflow.errors import InputError
+from mwuflow.network.network import Network
+from mwuflow.network.nodes import FileNodes
+
+Role = Literal["source", "sink"]
+
+
+class Terminal(NamedTuple):
+    node: int
+    reason: str | None = None  # why it was taken from the file; None when the user named it
+
+
+Rule = Callable[[Network, Role], Terminal | None]
+
+
+def choose_terminals(
+    network: Network, source: Hashable | None = None, sink: Hashable | None = None
+) -> tuple[Terminal, Terminal]:
+    """The named terminals, completed by the first rule that supplies all the missing ones."""
+    names: dict[Role, Hashable | None] = {"source": source, "sink": sink}
+    named = {
+        role: Terminal(network.nodes.index(name))
+        for role, name in names.items()
+        if name is not None
+    }
+    for rule in _RULES:
+        start, end = (named.get(role) or rule(network, role) for role in names)
+        if start and end:
+            return start, end
+    missing = [role for role in names if role not in named]
+    samples = ", ".join(repr(network.nodes[i]) for i in range(min(network.node_count, 5)))
+    raise InputError(
+        f"the file does not say which node is the {' or the '.join(missing)}: add "
+        f"{' '.join(f'--{role} NAME' for role in missing)}. "
+        + (f"Node names look like {samples}" if samples else "But the graph has no nodes"),
+        network.file,
+    )
+
+
+def _declared(network: Network, role: Role) -> Terminal | None:
+    marked = network.declared_sources if role == "source" else network.declared_sinks
+    if len(marked) > 1:
+        cause = f"the file marks {len(marked)} {role}s: choose one with --{role} NAME"
+        raise InputError(cause, network.file)
+    return Terminal(marked[0], "marked in the file") if marked else None
+
+
+def _graph_attribute(network: Network, role: Role) -> Terminal | None:
+    value = network.graph_attributes.get(role)
+    if not isinstance(value, str | int):
+        return None
+    nodes = _nodes_called(network, value)
+    if len(nodes) == 1:
+        return Terminal(nodes.pop(), f"the graph's attribute '{role}'")
+    if "sink" not in network.graph_attributes:  # a lone `source` often says where data came from
+        return None
+    fault = f"could mean {len(nodes)} nodes" if nodes else "is not a node"
+    cause = f"the graph's attribute '{role}' is {value!r}, which {fault}: add --{role} NAME"
+    raise InputError(cause, network.file)
+
+
+def _nodes_called(network: Network, value: str | int) -> set[int]:
+    """The nodes that a value in the file may mean, whether or not the user goes by ids."""
+    nodes = network.nodes
+    if not isinstance(nodes, FileNodes):
+        return {node for node in [nodes.find(value)] if node is not None}
+    labels = network.node_attributes.get("label", ()) if nodes.labels is None else nodes.labels
+    found = {node for node, label in enumerate(labels) if str(label) == str(value)}
+    if isinstance(value, int) or not found:  # a bare number is as likely an id as a label
+        found |= {node for node in [nodes.by_id().find(value)] if node is not None}
+    return found
+
+
+def _usual_names(source: str, sink: str) -> Rule:
+    def rule(network: Network, role: Role) -> Terminal | None:
+        name = source if role == "source" else sink
+        for spelling in (name, name.capitalize(), name.upper()):
+            if (node := network.nodes.find(spelling)) is not None:
+                return Terminal(node, "going by its name")
+        return None
+
+    return rule
+
+
+def _loose_end(network: Network, role: Role) -> Terminal | None:
+    """The only node that no arc enters (or leaves), unless it has no edges at all."""
+    proper = network.tail != network.head
+    two_way = proper & np.logical_not(network.directed)
+    near, far = (network.tail, network.head) if role == "source" else (network.head, network.tail)
+    loose = np.ones(network.node_count, bool)
+    loose[far[proper]] = loose[near[two_way]] = False
+    if np.count_nonzero(loose) != 1 or not loose[near[proper]].any():
+        return None
+    way = "in" if role == "source" else "out"
+    return Terminal(int(loose.argmax()), f"the only node with no arc {way}")
+
+
+_RULES: list[Rule] = [
+    _declared,
+    _graph_attribute,
+    _usual_names("s", "t"),
+    _usual_names("source", "sink"),
+    _loose_end,
+]
