@@ -51,8 +51,10 @@ def is_whole(values: Numbers) -> bool:
     return True
 
 
-def total(values: Numbers) -> Number:
-    """The exact sum of integers, or the correctly rounded sum of floats."""
+def total(values: Numbers, whole: bool = False) -> Number:
+    """The correctly rounded sum of floats; the exact sum of integers, and of `whole` floats."""
+    if values.dtype.kind == "f" and whole:
+        return math.inf if np.isinf(values).any() else total(values.astype(np.int64))
     if values.dtype.kind == "f":
         try:
             return math.fsum(values[values != 0].tolist())
@@ -69,3 +71,20 @@ def relative_gap(lower: Number, upper: Number) -> float:
     if upper == math.inf:
         return 1.0
     return max(0.0, (upper - lower) / upper) if upper else 0.0
+
+
+def binary_exponent(amount: Number) -> int:
+    """The least k with amount < 2**k."""
+    return amount.bit_length() if isinstance(amount, int) else math.frexp(amount)[1]
+
+
+def in_units(amount: Number, exponent: int) -> float:
+    """amount / 2**exponent, also for integers past the range of floats."""
+    if isinstance(amount, int) and exponent > 0:
+        return amount / (1 << exponent)
+    return math.ldexp(amount, -exponent)
+
+
+def from_units(units: int, exponent: int, integral: bool) -> Number:
+    """units * 2**exponent: an integer where both the problem and the unit are whole."""
+    return units << exponent if integral and exponent >= 0 else math.ldexp(units, exponent)

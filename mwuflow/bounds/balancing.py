@@ -1,0 +1,150 @@
+"""The lower bound: from any flow within the capacities, however unbalanced.
+
+What reaches the sink, less all that inner nodes send without receiving it, is at most the maximum
+flow. Most imbalance is local noise, and cancels when it is pushed along a forest of roomy edges.
+Flows are rounded to a fine binary grid first, so this arithmetic is exact.
+"""
+
+import numpy as np
+
+from mwuflow.arrays import Floats, Ints, Number
+from mwuflow.bounds.cuts import BestCut
+from mwuflow.bounds.scaling import Scaled
+from mwuflow.compiled.kernel import kernel, subroutine
+from mwuflow.layout.graph import Graph
+from mwuflow.layout.search import Forest, widest_forest
+from mwuflow.network.numbers import binary_exponent, from_units
+
+GRID_BITS = 44  # of the upper bound; the rest of 64 bits are headroom for sums
+_WIDEST = 2.0 ** (GRID_BITS + 1)
+_ANY = 2**62
+
+
+class GridFlow:
+    """A flow within the capacities in whole units of 2**exponent, and each node's excess."""
+
+    def __init__(self, graph: Graph, scaled: Scaled, flow: Floats, upper: Number) -> None:
+        self.graph, self._scaled = graph, scaled
+        self.exponent = max(binary_exponent(upper) - GRID_BITS, -1074)
+        self.flow = np.empty(graph.edge_count, np.int64)
+        while True:
+            self._limits = scaled.cap, scaled.back, 2.0 ** (scaled.exponent - self.exponent)
+            self.excess = np.zeros(graph.node_count, np.int64)
+            arrays = graph.tail, graph.head, *self._limits, flow, self.flow, self.excess
+            if sum(graph.blocks.over_edges(_round_to_grid, *arrays)) < _ANY / 2:
+                break
+            self.exponent += 8
+
+    @property
+    def lower_bound(self) -> Number:
+        blocks = self.graph.blocks
+        units = int(self.excess[blocks.sinks].sum()) + sum(blocks.over_nodes(_deficit, self.excess))
+        return from_units(int(units), self.exponent, self.graph.problem.integral)
+
+    def balance(self) -> None:
+        """Push every imbalance towards the terminals, through edges with slack both ways."""
+        roots = self.graph.blocks.sources + self.graph.blocks.sinks
+        self._push(widest_forest(self.graph, self._room(both_ways=True), roots), -_ANY, _ANY)
+
+    def balance_one_way(self, cut: BestCut) -> None:
+        """Feed deficits from the source, then drain surpluses to the sink, over one-way room.
+
+        The order of each search suggests cuts too.
+        """
+        graph = self.graph
+        forest = widest_forest(graph, self._room(both_ways=False), graph.blocks.sources)
+        cut.sweep_order(self._scaled, forest.order, from_source=True)
+        self._push(forest, -_ANY, 0)
+        forest = widest_forest(graph, self._room(both_ways=False), graph.blocks.sinks, inwards=True)
+        cut.sweep_order(self._scaled, forest.order, from_source=False)
+        self._push(forest, 0, _ANY)
+
+    def _room(self, both_ways: bool) -> Floats:
+        room = np.empty(2 * self.graph.edge_count, np.float32)
+        self.graph.blocks.over_edges(_measure_room, *self._limits, self.flow, both_ways, room)
+        return room
+
+    def _push(self, forest: Forest, least: int, most: int) -> None:
+        ends = self.graph.tail, self.graph.head
+        _push_rootwards(*forest, *ends, *self._limits, least, most, self.flow, self.excess)
+
+
+@subroutine
+def _units(amount: float, factor: float) -> int:
+    return int(max(min(np.float64(amount) * factor, _WIDEST), -_WIDEST))
+
+
+@kernel
+def _round_to_grid(
+    first: int,
+    end: int,
+    tail: Ints,
+    head: Ints,
+    cap: Floats,
+    back: Floats,
+    factor: float,
+    rough: Floats,
+    flow: Ints,
+    excess: Ints,
+) -> float:
+    """Returns Σ|flow|, which bounds every sum that balancing can form."""
+    size = 0.0
+    for e in range(first, end):
+        amount = min(rough[e], cap[e]) if rough[e] > -back[e] else -back[e]
+        units = _units(amount, factor)
+        flow[e] = units
+        excess[tail[e]] -= units
+        excess[head[e]] += units
+        size += abs(units)
+    return size
+
+
+@kernel
+def _deficit(first: int, end: int, excess: Ints) -> int:
+    missing = 0
+    for u in range(first, end - 2):
+        missing += min(excess[u], 0)
+    return missing
+
+
+@kernel
+def _measure_room(
+    first: int,
+    end: int,
+    cap: Floats,
+    back: Floats,
+    factor: float,
+    flow: Ints,
+    both_ways: bool,
+    room: Floats,
+) -> None:
+    for e in range(first, end):
+        along, against = _units(cap[e], factor) - flow[e], _units(back[e], factor) + flow[e]
+        if both_ways:  # a full edge is the last resort, but it has room one way
+            along = against = min(along, against) + int(along + against > 0)
+        room[2 * e], room[2 * e + 1] = along, against
+
+
+@kernel
+def _push_rootwards(
+    order: Ints,
+    via: Ints,
+    tail: Ints,
+    head: Ints,
+    cap: Floats,
+    back: Floats,
+    factor: float,
+    least: int,
+    most: int,
+    flow: Ints,
+    excess: Ints,
+) -> None:
+    """Leaves first, each node hands its excess, within [least, most], to its parent."""
+    for i in range(len(order) - 1, -1, -1):
+        u = order[i]
+        e, sign = via[u] >> 1, 2 * int(via[u] & 1) - 1
+        wanted = flow[e] + sign * min(max(excess[u], least), most)
+        moved = min(max(wanted, -_units(back[e], factor)), _units(cap[e], factor)) - flow[e]
+        flow[e] += moved
+        excess[tail[e]] -= moved
+        excess[head[e]] += moved

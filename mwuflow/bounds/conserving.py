@@ -1,0 +1,119 @@
+"""Make an integer flow acyclic and conserving, by only ever taking flow away.
+
+The value falls by at most the total deficit, which the lower bound has already allowed for.
+Nothing may flow into a source or out of a sink.
+"""
+
+import numpy as np
+
+from mwuflow.arrays import Bools, Ints, Numbers
+from mwuflow.compiled.kernel import kernel, subroutine
+from mwuflow.layout.graph import Graph
+
+_NEW, _OPEN, _DONE = range(3)
+WORK = 5_000_000  # steps between two chances to see Ctrl-C
+
+
+def conserve(graph: Graph, flow: Numbers, excess: Numbers) -> None:
+    """Send surpluses back upstream, then deficits downstream. Changes both arrays."""
+    order = cancel_cycles(graph, flow)
+    edges = *graph.darts, graph.tail, graph.head, flow, excess
+    _take_back(order, 1, *edges)
+    _take_back(order[::-1].copy(), -1, *edges)
+
+
+def cancel_cycles(graph: Graph, flow: Numbers) -> Ints:
+    """Remove every cycle from the flow. Returns the inner nodes, downstream ones first."""
+    start, dart = graph.darts
+    state = np.where(graph.inner, np.uint8(_NEW), np.uint8(_DONE))
+    cursor = start[: graph.node_count].copy()
+    path, order = np.empty(graph.node_count, np.uint32), np.empty(graph.node_count, np.uint32)
+    progress = (0, 0, 0)
+    while progress[0] < graph.node_count:
+        arrays = start, dart, graph.tail, graph.head, flow, state, cursor, path, order
+        progress = _cancel_cycles(*arrays, *progress)
+    return order[: progress[2]]
+
+
+@subroutine
+def _along(flow: Numbers, dart: int) -> int:
+    return -flow[dart >> 1] if dart & 1 else flow[dart >> 1]
+
+
+@kernel
+def _cancel_cycles(
+    start: Ints,
+    dart: Ints,
+    tail: Ints,
+    head: Ints,
+    flow: Numbers,
+    state: Bools,
+    cursor: Ints,
+    path: Ints,
+    order: Ints,
+    root: int,
+    depth: int,
+    count: int,
+) -> tuple[int, int, int]:
+    """Depth-first along the flow. A dart back into the path closes a cycle: subtract its least
+    flow, and retreat to the first dart that this empties. Returns where to resume."""
+    work = 0
+    while work < WORK and root < len(state):
+        work += 1
+        if depth == 0:
+            if state[root] == _DONE:
+                root += 1
+                continue
+            path[0], state[root], depth = root, _OPEN, 1
+        u = v = path[depth - 1]
+        k = cursor[u]
+        while k < start[u + 1]:
+            v = tail[dart[k] >> 1] ^ head[dart[k] >> 1] ^ u
+            if (_along(flow, dart[k]) > 0) & (state[v] != _DONE):
+                break
+            k += 1
+        cursor[u] = k
+        if k == start[u + 1]:
+            state[u], order[count] = _DONE, u
+            depth, count = depth - 1, count + 1
+        elif state[v] == _NEW:
+            state[v], path[depth] = _OPEN, v
+            depth += 1
+        else:
+            first, weakest, least = depth - 1, depth - 1, _along(flow, dart[k])
+            while path[first] != v:
+                first -= 1
+                amount = _along(flow, dart[cursor[path[first]]])
+                if amount <= least:
+                    weakest, least = first, amount
+            for i in range(first, depth):
+                d = dart[cursor[path[i]]]
+                flow[d >> 1] += least if d & 1 else -least
+                if i > weakest:
+                    state[path[i]] = _NEW
+            work += depth - first
+            depth = weakest + 1
+    return root, depth, count
+
+
+@kernel
+def _take_back(
+    order: Ints,
+    sign: int,
+    start: Ints,
+    dart: Ints,
+    tail: Ints,
+    head: Ints,
+    flow: Numbers,
+    excess: Numbers,
+) -> None:
+    """With sign 1, cut a node's inflow by its surplus; with −1, its outflow by its deficit."""
+    for u in order:
+        k = start[u]
+        while sign * excess[u] > 0 and k < start[u + 1]:
+            d = dart[k]
+            taken = sign * max(0, min(sign * excess[u], -sign * _along(flow, d)))
+            flow[d >> 1] += -taken if d & 1 else taken
+            excess[u] -= taken
+            excess[tail[d >> 1] ^ head[d >> 1] ^ u] += taken
+            k += 1

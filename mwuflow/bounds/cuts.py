@@ -1,0 +1,81 @@
+"""The upper bound: the smallest cut seen so far, and sweeps that look for smaller ones."""
+
+import numpy as np
+
+from mwuflow.arrays import Bools, Floats, Ints
+from mwuflow.bounds.scaling import Scaled
+from mwuflow.compiled.kernel import kernel
+from mwuflow.layout.graph import Graph
+
+LEVELS = 4096
+
+
+class BestCut:
+    """Starts as the smaller of the two cuts around the terminals."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.side: Bools = np.zeros(graph.node_count, bool)
+        self.side[graph.blocks.sources] = True
+        self.capacity = graph.cut_capacity(self.side)
+        self.offer(self.side | graph.inner)
+
+    def offer(self, side: Bools) -> None:
+        capacity = self.graph.cut_capacity(side)
+        if capacity < self.capacity:
+            self.side, self.capacity = side, capacity
+
+    def sweep_potentials(self, scaled: Scaled, potential: Floats) -> None:
+        """Try the level sets of potentials that are 1 at the source and 0 at the sink."""
+        levels = min(LEVELS, 4 * self.graph.node_count)
+        level = np.empty(len(potential), np.uint32)
+        self.graph.blocks.over_nodes(_to_levels, potential, levels, level)
+        self._sweep(scaled, level, levels)
+
+    def sweep_order(self, scaled: Scaled, order: Ints, from_source: bool) -> None:
+        """Try each prefix of `order` as the side of the terminal that it was searched from."""
+        levels = len(order) + 1
+        level = np.zeros(self.graph.node_count, np.uint32)
+        level[order] = np.arange(len(order), 0, -1, dtype=np.uint32)
+        level[self.graph.blocks.sources if from_source else self.graph.blocks.sinks] = levels
+        self._sweep(scaled, level if from_source else levels - level, levels)
+
+    def _sweep(self, scaled: Scaled, level: Ints, levels: int) -> None:
+        """The running sum only chooses the cut: it can cancel, so `offer` sums the cut anew."""
+        graph = self.graph
+
+        def changes(first: int, end: int) -> Floats:
+            change = np.zeros(levels + 1)
+            _add_changes(first, end, graph.tail, graph.head, scaled.cap, scaled.back, level, change)
+            return change
+
+        capacities = np.cumsum(sum(graph.blocks.over_edges(changes)))[:-1]
+        best = int(capacities.argmin())
+        if capacities[best] < scaled.units(self.capacity) * (1 + 1e-6):
+            self.offer(level > best)
+
+
+@kernel
+def _to_levels(first: int, end: int, potential: Floats, levels: int, level: Ints) -> None:
+    for u in range(first, end):
+        level[u] = int(min(potential[u], 1.0) * levels) if potential[u] > 0 else 0
+
+
+@kernel
+def _add_changes(
+    first: int,
+    end: int,
+    tail: Ints,
+    head: Ints,
+    cap: Floats,
+    back: Floats,
+    level: Ints,
+    change: Floats,
+) -> None:
+    """An edge is in every cut between the levels of its ends."""
+    for e in range(first, end):
+        a, b = level[tail[e]], level[head[e]]
+        if a != b:
+            amount = cap[e] if a > b else back[e]
+            change[min(a, b)] += amount
+            change[max(a, b)] -= amount

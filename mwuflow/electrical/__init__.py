@@ -1,0 +1,1 @@
+"""Electrical flows, and the Laplacian solvers behind them."""

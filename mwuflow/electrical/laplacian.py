@@ -1,0 +1,57 @@
+"""The grounded Laplacian of a graph, and what a solver for it must offer.
+
+With conductances c, potentials p drive the current c[e] (p[tail] − p[head]) along edge e, and
+(L p)[u] is the net current out of node u. The terminals are the ground: solvers hold them at 0 and
+ignore the demand on them. A part that touches no terminal must have no net demand.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from mwuflow.arrays import Floats, Ints
+from mwuflow.compiled.kernel import kernel
+from mwuflow.layout.graph import Graph
+
+
+@dataclass(frozen=True, eq=False)
+class Laplacian:
+    graph: Graph
+    conductance: Floats  # float32 or float64; solvers may work in this precision
+
+    def inflow(self, potential: Floats) -> Floats:
+        """−L p: the net current into each node."""
+        graph, inflow = self.graph, np.zeros(self.graph.node_count, self.conductance.dtype)
+        graph.blocks.over_edges(
+            _add_inflow, graph.tail, graph.head, self.conductance, potential, inflow
+        )
+        return inflow
+
+    def current(self, potential: Floats) -> Floats:
+        return self.conductance * (potential[self.graph.tail] - potential[self.graph.head])
+
+
+class PreparedSolver(Protocol):
+    def improve(self, potential: Floats, demand: Floats) -> None:
+        """Add to `potential` a cheap solution of L x = demand that is nearer than 0 in energy."""
+
+    def solve(self, demand: Floats, tolerance: float) -> Floats:
+        """Solve L x = demand, aiming for a residual of `tolerance` times the demand's norm."""
+
+
+class LaplacianSolver(Protocol):
+    def for_graph(self, graph: Graph) -> Callable[[Laplacian], PreparedSolver]:
+        """Do the work that the graph fixes. Each call of the result outdates the one before."""
+
+
+@kernel
+def _add_inflow(
+    first: int, end: int, tail: Ints, head: Ints, c: Floats, p: Floats, inflow: Floats
+) -> None:
+    for e in range(first, end):
+        u, v = tail[e], head[e]
+        current = c[e] * (p[u] - p[v])
+        inflow[u] -= current
+        inflow[v] += current

@@ -1,0 +1,65 @@
+"""Conjugate gradients, preconditioned by aggregation multigrid with K-cycles.
+
+The method is Notay's (2010). Set-up costs about as much as a few cycles, which matters because
+the conductances change every round.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mwuflow.arrays import Floats
+from mwuflow.electrical.laplacian import Laplacian, PreparedSolver
+from mwuflow.electrical.multigrid.cycle import Cycle
+from mwuflow.electrical.multigrid.hierarchy import Hierarchy
+from mwuflow.layout.graph import Graph
+
+
+@dataclass(frozen=True)
+class Multigrid:
+    """The default Laplacian solver."""
+
+    max_steps: int = 300
+
+    def for_graph(self, graph: Graph) -> Callable[[Laplacian], PreparedSolver]:
+        hierarchy = Hierarchy(graph)
+
+        def prepare(laplacian: Laplacian) -> PreparedSolver:
+            hierarchy.build(laplacian.conductance)
+            return _ConjugateGradients(laplacian, Cycle(hierarchy), self.max_steps)
+
+        return prepare
+
+
+@dataclass(frozen=True)
+class _ConjugateGradients:
+    laplacian: Laplacian
+    cycle: Cycle
+    max_steps: int
+
+    def improve(self, potential: Floats, demand: Floats) -> None:
+        self.cycle.step(potential, demand)
+
+    def solve(self, demand: Floats, tolerance: float) -> Floats:
+        """Flexible CG: the cycle is not linear, so each direction is made conjugate anew."""
+        inner = self.laplacian.graph.inner
+        residual = np.where(inner, demand, 0).astype(np.float64)
+        goal = tolerance * np.linalg.norm(residual)
+        x, last, last_image, last_energy = np.zeros(len(inner)), None, residual, 1.0
+        for _ in range(self.max_steps):
+            if np.linalg.norm(residual) <= goal:
+                break
+            direction = np.zeros(len(inner))
+            self.cycle.step(direction, residual)
+            if last is not None:
+                direction -= (direction @ last_image) / last_energy * last
+            image = -self.laplacian.inflow(direction) * inner
+            energy = direction @ image
+            if not energy > 0:
+                break
+            length = (direction @ residual) / energy
+            x += length * direction
+            residual -= length * image
+            last, last_image, last_energy = direction, image, energy
+        return x

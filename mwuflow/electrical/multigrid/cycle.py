@@ -1,0 +1,243 @@
+"""One K-cycle, written out as a flat program of passes over the levels.
+
+A visit to a level smooths (Gauss–Seidel from zero, last node first), hands the residual down,
+adds the coarse solution and smooths in the other direction. The result is scaled by the step
+length that is best in energy; a level that is much smaller than the one above gets a second,
+conjugate step. Edges in the seam are relaxed Jacobi-fashion, so blocks never wait for each other.
+
+Being flat, the program runs the many visits to small levels in one compiled call, while the passes
+over a large level are shared out by block.
+"""
+
+from itertools import groupby
+
+import numpy as np
+
+from mwuflow.arrays import Floats, Ints
+from mwuflow.compiled.kernel import kernel, subroutine
+from mwuflow.electrical.multigrid.hierarchy import Hierarchy
+
+# Passes over a block, then passes over the seam.
+DOWN, UP, SCALE, NEXT_STEP, COMBINE, SEAM_DOWN, SEAM_UP, SEAM_ENERGY = range(8)
+# Sums over a level, for each of its two steps: x·Lx, x·b, and x·(L x of the first step).
+ENERGY, GAIN, OVERLAP = range(3)
+DEEPEST_SECOND_STEP = 7
+
+Instruction = tuple[int, int, int]  # pass, level, step
+
+
+class Cycle:
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self._hierarchy, levels = hierarchy, hierarchy.levels
+        self._spans = np.zeros((len(levels), len(levels[0].nodes) + 1, 4), np.uint32)
+        for depth, level in enumerate(levels):
+            self._spans[depth, : len(level.nodes)] = np.hstack([level.nodes, level.edges])
+            self._spans[depth, -1, 2:] = level.seam
+        self._sums = np.zeros((*self._spans.shape[:2], 2, 3))
+        self._runs = [
+            (depth, shared, np.array(list(run)))
+            for (depth, shared), run in groupby(self._visit(0, 0, self._solve(1)), self._place)
+        ]
+
+    def step(self, potential: Floats, demand: Floats) -> None:
+        """potential += the cycle's solution of L x = demand, times the best step length."""
+        hierarchy = self._hierarchy
+        _, b, x, _, _ = hierarchy.vectors
+        b[: len(demand)] = demand
+        arrays = (self._spans, self._sums, hierarchy.vectors, hierarchy.indices[0])
+        for depth, shared, run in self._runs:
+            args = (run, *arrays, *hierarchy.edges(depth))
+            if shared:
+                hierarchy.levels[depth].each(lambda block, args=args: _execute(block, *args))  # type: ignore[misc]
+            else:
+                _execute(0, *args)
+        energy, gain, _ = self._sums[0, :, 0].sum(axis=0)
+        if energy > 0:
+            hierarchy.levels[0].over_nodes(_add_multiple, gain / energy, x, potential)
+
+    def _visit(self, depth: int, step: int, below: list[Instruction]) -> list[Instruction]:
+        has_seam = len(self._hierarchy.levels[depth].nodes) > 1
+        before = [DOWN, SEAM_DOWN] if has_seam else [DOWN]
+        after = [SEAM_UP, UP, SEAM_ENERGY] if has_seam else [UP]
+        return [(op, depth, step) for op in before] + below + [(op, depth, step) for op in after]
+
+    def _solve(self, depth: int) -> list[Instruction]:
+        levels = self._hierarchy.levels
+        if depth == len(levels) - 1:
+            return []
+        below = self._solve(depth + 1)
+        first = self._visit(depth, 0, below)
+        # Expanders hardly shrink: a second step there would cost more than the level above.
+        small = 2.2 * levels[depth].edge_count < levels[depth - 1].edge_count
+        if not small or depth > DEEPEST_SECOND_STEP or not below:
+            return [*first, (SCALE, depth, 0)]
+        return [*first, (NEXT_STEP, depth, 0), *self._visit(depth, 1, below), (COMBINE, depth, 1)]
+
+    def _place(self, instruction: Instruction) -> tuple[int, bool]:
+        """Instructions with the same place can run in one call."""
+        op, depth, _ = instruction
+        if op < SEAM_DOWN and len(self._hierarchy.levels[depth].nodes) > 1:
+            return depth, True
+        return min(depth, 1), False
+
+
+@kernel
+def _execute(
+    block: int,
+    program: Ints,
+    spans: Ints,
+    sums: Floats,
+    vectors: Floats,
+    group: Ints,
+    tail: Ints,
+    head: Ints,
+    weight: Floats,
+) -> None:
+    inverse, b, x, work, earlier = vectors[0], vectors[1], vectors[2], vectors[3], vectors[4]
+    for i in range(len(program)):
+        op, depth, step = program[i, 0], program[i, 1], program[i, 2]
+        part = block if op < SEAM_DOWN else spans.shape[1] - 1
+        lo, hi = spans[depth, part, 0], spans[depth, part, 1]
+        first, end = spans[depth, part, 2], spans[depth, part, 3]
+        u, v, w = tail[first:end], head[first:end], weight[first:end]
+        mine = sums[depth, part, step]
+        if op == DOWN:
+            _smooth_down(lo, hi, u, v, w, inverse, b, x, work, group)
+        elif op == SEAM_DOWN:
+            _restrict(u, v, w, x, group, b)
+            _restrict(v, u, w, x, group, b)
+        elif op == SEAM_UP:
+            _pull_corrected(u, v, w, x, group, work)
+        elif op == UP:
+            _smooth_up(lo, hi, u, v, w, inverse, x, work, group)
+            mine[ENERGY], mine[OVERLAP] = _energy(u, v, w, x, earlier, work, step)
+            mine[GAIN] = _dot(x[lo:hi], b[lo:hi])
+        elif op == SEAM_ENERGY:
+            mine[ENERGY], mine[OVERLAP] = _energy(u, v, w, x, earlier, work, step)
+        else:
+            _take_step(op, sums[depth], b[lo:hi], x[lo:hi], work[lo:hi], earlier[lo:hi])
+
+
+@subroutine
+def _smooth_down(
+    lo: int,
+    hi: int,
+    tail: Ints,
+    head: Ints,
+    w: Floats,
+    inverse: Floats,
+    b: Floats,
+    x: Floats,
+    work: Floats,
+    group: Ints,
+) -> None:
+    """Gauss–Seidel from zero. What remains of the residual is the pull of lower neighbours."""
+    for u in range(lo, hi):
+        x[u], work[u] = b[u] * inverse[u], b[u]
+        b[group[u]] = 0
+    tails, heads, weights = tail[::-1], head[::-1], w[::-1]
+    for e in range(len(tails)):
+        u = tails[e]
+        x[u] += weights[e] * inverse[u] * x[heads[e]]
+    _restrict(tail, head, w, x, group, b)
+
+
+@subroutine
+def _restrict(tail: Ints, head: Ints, w: Floats, x: Floats, group: Ints, b: Floats) -> None:
+    for e in range(len(tail)):
+        b[group[head[e]]] += w[e] * x[tail[e]]
+
+
+@subroutine
+def _pull_corrected(
+    tail: Ints, head: Ints, w: Floats, x: Floats, group: Ints, work: Floats
+) -> None:
+    for e in range(len(tail)):
+        u, v = tail[e], head[e]
+        work[u] += w[e] * (x[v] + x[group[v]])
+        work[v] += w[e] * (x[u] + x[group[u]])
+
+
+@subroutine
+def _smooth_up(
+    lo: int,
+    hi: int,
+    tail: Ints,
+    head: Ints,
+    w: Floats,
+    inverse: Floats,
+    x: Floats,
+    work: Floats,
+    group: Ints,
+) -> None:
+    """Add the coarse solution, then Gauss–Seidel forwards on the right-hand side in `work`."""
+    for u in range(lo, hi):
+        x[u] += x[group[u]]
+    for e in range(len(tail)):
+        work[tail[e]] += w[e] * x[head[e]]
+    for e in range(len(tail)):
+        u = tail[e]
+        work[head[e]] += w[e] * inverse[u] * work[u]
+    for u in range(lo, hi):
+        x[u], work[u] = work[u] * inverse[u], 0
+
+
+@subroutine
+def _energy(
+    tail: Ints, head: Ints, w: Floats, x: Floats, earlier: Floats, image: Floats, step: int
+) -> tuple[float, float]:
+    """x·Lx, from differences so that nothing cancels. Step 0 keeps L x; step 1 adds x·L earlier."""
+    energy = overlap = np.float64(0)
+    for e in range(len(tail)):
+        u, v = tail[e], head[e]
+        current = w[e] * (x[u] - x[v])
+        energy += np.float64(current) * np.float64(x[u] - x[v])
+        if step == 0:
+            image[u] += current
+            image[v] -= current
+        else:
+            overlap += np.float64(current) * np.float64(earlier[u] - earlier[v])
+    return energy, overlap
+
+
+@subroutine
+def _dot(x: Floats, y: Floats) -> float:
+    total = np.float64(0)
+    for u in range(len(x)):
+        total += np.float64(x[u]) * np.float64(y[u])
+    return total
+
+
+@subroutine
+def _total(sums: Floats, step: int, which: int) -> float:
+    total = np.float64(0)
+    for part in range(len(sums)):
+        total += sums[part, step, which]
+    return total
+
+
+@subroutine
+def _take_step(op: int, sums: Floats, b: Floats, x: Floats, image: Floats, earlier: Floats) -> None:
+    """The conjugate-gradient bookkeeping after a level's first or second visit."""
+    energy = _total(sums, 0, ENERGY)
+    length = _total(sums, 0, GAIN) / energy if energy > 0 else np.float64(0)
+    if op == SCALE:
+        for u in range(len(x)):
+            x[u] = length * x[u]
+    elif op == NEXT_STEP:
+        for u in range(len(x)):
+            earlier[u], b[u] = x[u], b[u] - length * image[u]
+    else:
+        along = _total(sums, 1, OVERLAP) / energy if energy > 0 else np.float64(0)
+        whole = _total(sums, 1, ENERGY)
+        rest = whole - along * along * energy
+        second = _total(sums, 1, GAIN) / rest if rest > 1e-5 * whole else np.float64(0)
+        for u in range(len(x)):
+            x[u] = (length - second * along) * earlier[u] + second * x[u]
+
+
+@kernel
+def _add_multiple(first: int, end: int, length: float, x: Floats, potential: Floats) -> None:
+    source, target = x[first:end], potential[first:end]
+    for u in range(len(source)):
+        target[u] += length * source[u]

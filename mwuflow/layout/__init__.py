@@ -1,0 +1,1 @@
+"""A problem's graph arranged for the compiled loops: renumbered, in blocks, and searchable."""

@@ -1,0 +1,159 @@
+"""The solvers' copy of a problem's graph, and the way back to the problem's own numbering.
+
+Loops, edges without capacity and edges between two sources or two sinks are left out. A *dart* is
+an edge with a direction: 2e runs from the tail of edge e to its head, and 2e + 1 back.
+"""
+
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from mwuflow.arrays import Bools, Ints, Number, Numbers
+from mwuflow.compiled.kernel import kernel, subroutine
+from mwuflow.layout.blocks import Blocks
+from mwuflow.layout.ordering import arrange
+from mwuflow.network.numbers import total
+from mwuflow.network.problem import Problem
+
+
+class Graph:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        inner = np.ones(problem.node_count, bool)
+        inner[problem.sources] = inner[problem.sinks] = False
+        order, starts = arrange(problem, inner)
+        bounds = [start + 2 * block for block, start in enumerate([*starts, len(order)])]
+        nodes = list(pairwise(bounds))
+        self.node_count = bounds[-1]
+
+        self.position = np.empty(problem.node_count, np.uint32)  # of each of the problem's nodes
+        for block, (first, end) in enumerate(nodes):
+            self.position[order[first - 2 * block : end - 2 * block - 2]] = np.arange(
+                first, end - 2, dtype=np.uint32
+            )
+        self.position[problem.sources] = self.node_count - 2
+        self.position[problem.sinks] = self.node_count - 1
+
+        used = (problem.cap > 0) | (problem.back > 0)
+        ends = problem.tail.view(np.uint32), problem.head.view(np.uint32)
+        start = np.zeros(self.node_count + 3, np.uint32)
+        edges = [np.empty(len(used), np.uint32) for _ in range(3)]
+        _sort_edges(*ends, used, self.position, np.array(bounds[1:], np.uint32), start, *edges)
+        seam = int(start[self.node_count]), int(start[self.node_count + 1])
+        self.blocks = Blocks(nodes, [(int(start[a]), int(start[b])) for a, b in nodes], seam)
+        self.edge_count = seam[1]
+        self.tail, self.head, self.origin = (array[: seam[1]] for array in edges)  # origin: a dart
+
+    @cached_property
+    def inner(self) -> Bools:
+        """Marks the nodes that are not terminals."""
+        inner = np.ones(self.node_count, bool)
+        inner[self.blocks.sources] = inner[self.blocks.sinks] = False
+        return inner
+
+    @cached_property
+    def darts(self) -> tuple[Ints, Ints]:
+        """(start, dart): the darts that leave u are dart[start[u] : start[u + 1]]."""
+        start = np.zeros(self.node_count + 2, np.uint32)
+        dart = np.empty(2 * self.edge_count, np.uint32)
+        _list_darts(self.tail, self.head, start, dart)
+        return start, dart
+
+    def crossing(self, side: Bools) -> Ints:
+        """The darts that leave the marked nodes."""
+        found = np.empty(self.edge_count, np.uint32)
+        spans = self.blocks.over_edges(_find_crossing, self.tail, self.head, side, found)
+        return np.concatenate([found[first:end] for first, end in spans])
+
+    def capacities(self, darts: Ints) -> Numbers:
+        """What the problem allows along each dart."""
+        origin = self.origin[darts >> 1] ^ (darts & 1)
+        return np.where(origin & 1, self.problem.back[origin >> 1], self.problem.cap[origin >> 1])
+
+    def cut_capacity(self, side: Bools) -> Number:
+        """Summed from the problem's own numbers, so it is a true upper bound."""
+        return total(self.capacities(self.crossing(side)), self.problem.integral)
+
+    def restore(self, flow: Numbers) -> Numbers:
+        """A flow on these edges as a flow on the problem's."""
+        restored = np.zeros(len(self.problem.tail), flow.dtype)
+        self.blocks.over_edges(_restore, self.origin, flow, restored)
+        return restored
+
+
+@subroutine
+def _block_end(ends: Ints, node: int) -> int:
+    block = 0
+    while node >= ends[block]:
+        block += 1
+    return ends[block]
+
+
+@kernel
+def _sort_edges(
+    tail: Ints,
+    head: Ints,
+    used: Bools,
+    position: Ints,
+    ends: Ints,
+    start: Ints,
+    new_tail: Ints,
+    new_head: Ints,
+    origin: Ints,
+) -> None:
+    """Counting sort by the lower end, with the seam last. Afterwards row u begins at start[u]."""
+    nodes = ends[-1]
+    for placing in range(2):
+        for e in range(len(tail)):
+            a, b = position[tail[e]], position[head[e]]
+            if a == b or not used[e]:
+                continue
+            u, v = min(a, b), max(a, b)
+            end, row = _block_end(ends, u), u
+            if v >= nodes - 2:
+                v = end - (nodes - v)
+            elif v >= end:
+                row = nodes
+            if placing:
+                k = start[row + 1]
+                new_tail[k], new_head[k], origin[k] = u, v, 2 * e + int(a > b)
+                start[row + 1] += 1
+            else:
+                start[row + 2] += 1
+        if not placing:
+            for row in range(2, len(start)):
+                start[row] += start[row - 1]
+
+
+@kernel
+def _list_darts(tail: Ints, head: Ints, start: Ints, dart: Ints) -> None:
+    for e in range(len(tail)):
+        start[tail[e] + 2] += 1
+        start[head[e] + 2] += 1
+    for u in range(2, len(start)):
+        start[u] += start[u - 1]
+    for e in range(len(tail)):
+        u, v = tail[e], head[e]
+        dart[start[u + 1]] = 2 * e
+        start[u + 1] += 1
+        dart[start[v + 1]] = 2 * e + 1
+        start[v + 1] += 1
+
+
+@kernel
+def _find_crossing(
+    first: int, end: int, tail: Ints, head: Ints, side: Bools, found: Ints
+) -> tuple[int, int]:
+    last = first
+    for e in range(first, end):
+        if side[tail[e]] != side[head[e]]:
+            found[last] = 2 * e + int(side[head[e]])
+            last += 1
+    return first, last
+
+
+@kernel
+def _restore(first: int, end: int, origin: Ints, flow: Numbers, restored: Numbers) -> None:
+    for e in range(first, end):
+        restored[origin[e] >> 1] = 0 - flow[e] if origin[e] & 1 else flow[e]

@@ -1,0 +1,180 @@
+"""Hedge over electrical flows with residual feedback: the default method.
+
+Each electrical flow routes what the clipped sum z of the earlier ones left unbalanced. Hedge's
+weight w on an edge is its resistance: it grows while the edge is overloaded. One step is
+
+    y = z + g (p[tail] − p[head]),   q = clip(y),   L_g Δp = imbalance(2q − z),   z = q,
+
+with conductances g = κ (Σc / U) c / w, where U is the best cut so far and c is the capacity, held
+down on very roomy edges. This is a primal-dual hybrid gradient step in the metric of the weighted
+Laplacian. It converges for fixed weights; while they change, only the certified gap tells.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mwuflow.arrays import Floats, Ints
+from mwuflow.bounds.best import Bounds, Candidate
+from mwuflow.compiled.kernel import kernel
+from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver
+from mwuflow.learn import Box, Entropy, Reply, boost, mirror_descent
+from mwuflow.network.network import Network
+
+STEPS = 4  # electrical flows in a round
+KAPPA, KAPPA_DECAY, KAPPA_FLOOR = 0.2, 0.6, 0.02
+MEAN_RATE = np.float32(0.35)  # how far the mean flow moves towards each new one
+HEAVIEST = math.exp(30)
+MARGIN, MOST_RELIEF, MOST_PENALTY = np.float32(0.01), np.float32(0.03), np.float32(0.2)
+ONE_WAY_FROM, CAREFUL_FROM, CAREFUL_STEPS = 3, 7, 12  # rounds, rounds, steps
+PATIENCE = 15  # rounds in which the gap must close by a tenth
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """For directed, undirected and mixed graphs. An `eta` of 0 switches Hedge off."""
+
+    eta: float = 16.0
+
+    def check(self, network: Network) -> None:
+        pass
+
+    def rounds(self, bounds: Bounds, solver: LaplacianSolver, eps: float) -> Iterator[Candidate]:
+        oracle = FeedbackOracle(bounds, solver)
+        weights = oracle.start()
+        hedge = mirror_descent(Entropy(Box(len(weights), 1, HEAVIEST), self.eta or 1), weights)
+        oracle.frozen = self.eta == 0
+        record, record_round = math.inf, 0
+        for count, step in enumerate(boost(hedge, oracle), 1):
+            yield step.reply.answer
+            if bounds.gap < 0.9 * record:
+                record, record_round = bounds.gap, count
+            elif count - record_round >= PATIENCE:
+                if oracle.frozen:
+                    return
+                oracle.frozen, record_round = True, count
+
+
+class FeedbackOracle:
+    """Given Hedge's weights, take a few steps; the loss is minus each edge's overload."""
+
+    def __init__(self, bounds: Bounds, solver: LaplacianSolver) -> None:
+        self._bounds, self._graph = bounds, bounds.graph
+        self._prepare = solver.for_graph(bounds.graph)
+        self._rounds = 0
+        self.frozen = False  # report no loss, so that the weights stay
+
+    def start(self) -> Floats:
+        """Begin from a rough electrical flow of 0.7 U. Returns Hedge's first weights."""
+        bounds, graph = self._bounds, self._graph
+        cap, back = bounds.scaled.cap, bounds.scaled.back
+        self._p = p = np.zeros(graph.node_count)
+        if bounds.dead_ends is not None:
+            p[bounds.dead_ends] = 1
+        p[graph.blocks.sources] = 1
+        c = np.maximum(cap, back)
+        laplacian = Laplacian(graph, c)
+        solver = self._prepare(laplacian)
+        for _ in range(3):
+            solver.improve(p, laplacian.inflow(p))
+        bounds.cut.sweep_potentials(bounds.scaled, p)
+        upper = bounds.upper or 1.0
+        drop = np.empty_like(c)
+        energy = sum(graph.blocks.over_edges(_drops, graph.tail, graph.head, c, p, drop)) or 1.0
+        current = c * drop
+        log_c = np.log(np.maximum(c, np.finfo(np.float32).tiny))
+        self._typical = math.exp((current * drop * log_c).sum(dtype=float) / energy)
+        self._z = np.clip(current * np.float32(min(0.7 * upper / energy, 1e30)), -back, cap)
+        self._mean = self._z.copy()
+        self._set_scale(np.minimum(c, np.float32(10 * self._typical) + 4 * np.abs(self._z)))
+        self._g, self._loss = current, log_c  # their memory
+        return 1 + np.abs(drop) * np.float32(min(0.3 * self._total / upper, HEAVIEST))
+
+    def __call__(self, weights: Floats) -> Reply:
+        graph, scaled = self._graph, self._bounds.scaled
+        kappa = max(KAPPA * KAPPA_DECAY**self._rounds, KAPPA_FLOOR)
+        self._rounds += 1
+        steps = STEPS
+        if self._rounds >= CAREFUL_FROM and scaled.spread == math.inf:
+            steps = CAREFUL_STEPS
+            narrow = np.minimum(scaled.cap, scaled.back)
+            base = narrow.clip(np.float32(0.1 * self._typical), np.float32(10 * self._typical))
+            wide = np.maximum(scaled.cap, scaled.back)
+            self._set_scale(np.minimum(wide, base + 4 * np.abs(self._mean)))
+        gain = np.float32(kappa * self._total / (self._bounds.upper or 1.0))
+        graph.blocks.over_edges(_conductances, gain, self._c, weights, self._g, self._loss)
+        solver = self._prepare(Laplacian(graph, self._g))
+        edges = graph.tail, graph.head, scaled.cap, scaled.back, self._g
+        for _ in range(steps):
+            imbalance = np.zeros(graph.node_count, np.float32)
+            graph.blocks.over_edges(
+                _step, *edges, self._p, self._z, self._mean, self._loss, imbalance
+            )
+            solver.improve(self._p, imbalance)
+        graph.blocks.over_edges(_losses, np.float32(steps), self._c, self._loss)
+        if self.frozen:
+            self._loss[:] = 0
+        one_way = self._rounds >= (ONE_WAY_FROM if scaled.spread == math.inf else CAREFUL_FROM)
+        return Reply(self._loss, Candidate(self._mean, self._p, one_way))
+
+    def _set_scale(self, c: Floats) -> None:
+        self._c, self._total = c, float(c.sum(dtype=float))
+
+
+@kernel
+def _drops(
+    first: int, end: int, tail: Ints, head: Ints, c: Floats, p: Floats, drop: Floats
+) -> float:
+    """Returns the energy Σ c drop²."""
+    energy = np.float64(0)
+    for e in range(first, end):
+        difference = p[tail[e]] - p[head[e]]
+        drop[e] = difference
+        energy += c[e] * difference * difference
+    return energy
+
+
+@kernel
+def _conductances(
+    first: int, end: int, gain: float, c: Floats, weights: Floats, g: Floats, overload: Floats
+) -> None:
+    for e in range(first, end):
+        g[e], overload[e] = gain * c[e] / weights[e], 0
+
+
+@kernel
+def _step(
+    first: int,
+    end: int,
+    tail: Ints,
+    head: Ints,
+    cap: Floats,
+    back: Floats,
+    g: Floats,
+    p: Floats,
+    z: Floats,
+    mean: Floats,
+    overload: Floats,
+    imbalance: Floats,
+) -> None:
+    """Add the electrical flow, clip it, note the overload, and sum what is left unbalanced."""
+    for e in range(first, end):
+        u, v = tail[e], head[e]
+        y = z[e] + g[e] * np.float32(p[u] - p[v])
+        q = min(max(y, -back[e]), cap[e])
+        ahead = q + q - z[e]
+        imbalance[u] -= ahead
+        imbalance[v] += ahead
+        z[e] = q
+        mean[e] += MEAN_RATE * (q - mean[e])
+        overload[e] += max(y - cap[e], -back[e] - y)
+
+
+@kernel
+def _losses(first: int, end: int, steps: float, c: Floats, loss: Floats) -> None:
+    """From the summed overload to minus the clipped mean overload, relative to c."""
+    for e in range(first, end):
+        relative = loss[e] / (steps * c[e]) + MARGIN
+        loss[e] = -min(relative, MOST_PENALTY) if relative > -MOST_RELIEF else MOST_RELIEF
