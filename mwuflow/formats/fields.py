@@ -11,9 +11,11 @@ from mwuflow.formats.text import MINUS, NINE, POINT, ZERO, Text
 from mwuflow.network.columns import parse_number
 from mwuflow.network.numbers import join, pack
 
-_INTEGER, _DECIMAL, _OTHER = range(3)
+_SHAPES = _INTEGER, _SHORT_DECIMAL, _LONG_DECIMAL, _OTHER = range(4)
 _INT64_DIGITS = 18
-_DECIMAL_DIGITS = 300  # with no more, and no exponent, a float neither overflows nor vanishes
+_SHORT_DIGITS = 15  # these are exact in a float, so one division rounds correctly
+_LONG_DIGITS = 300  # with no more, and no exponent, a float neither overflows nor vanishes
+_POWERS_OF_TEN = 10 ** np.arange(_SHORT_DIGITS + 1)
 _BATCH = 1 << 16
 
 
@@ -36,16 +38,21 @@ class Fields(NamedTuple):
 
     def numbers(self) -> Numbers | None:
         """The fields as one array, or None if some field is no number."""
-        integers = np.empty(len(self.start), np.int64)
-        shape = np.empty(len(self.start), np.uint8)
-        _read_integers(self.text.codes, self.start, self.end, integers, shape)
+        digits = np.empty(len(self.start), np.int64)
+        shape, places = np.empty((2, len(self.start)), np.uint8)
+        _read_digits(self.text.codes, self.start, self.end, shape, digits, places)
         if not shape.any():
-            return integers
-        rows = [np.flatnonzero(shape == kind) for kind in (_INTEGER, _DECIMAL, _OTHER)]
+            return digits
+        rows = integer, short, long, other = [np.flatnonzero(shape == kind) for kind in _SHAPES]
         try:
-            others = pack(list(map(parse_number, self._only(rows[_OTHER]).words())))
-            decimals = np.fromiter(map(float, self._only(rows[_DECIMAL]).words()), np.float64)
-            grouped = join([integers[rows[_INTEGER]], decimals, others])
+            grouped = join(
+                [
+                    digits[integer],
+                    digits[short] / _POWERS_OF_TEN[places[short]],
+                    np.fromiter(map(float, self._only(long).words()), np.float64),
+                    pack(list(map(parse_number, self._only(other).words()))),
+                ]
+            )
         except (ValueError, OverflowError):
             return None
         values = np.empty_like(grouped)
@@ -57,26 +64,30 @@ class Fields(NamedTuple):
 
 
 @scanner
-def _read_integers(codes: Ints, start: Ints, end: Ints, integers: Ints, shape: Ints) -> None:
-    """Note the shape of each field, and the value of those that are short integers."""
+def _read_digits(
+    codes: Ints, start: Ints, end: Ints, shape: Ints, digits: Ints, places: Ints
+) -> None:
+    """Note each field's shape. An integer or a short decimal is `digits / 10**places`."""
     for row in range(start.size):
         negative = codes[start[row]] == MINUS
-        value = digits = points = strays = 0
+        value = count = points = before_point = strays = 0
         for at in range(start[row] + (1 if negative else 0), end[row]):
             code = int(codes[at])
             if ZERO <= code <= NINE:
-                digits += 1
-                if digits <= _INT64_DIGITS:
+                count += 1
+                if count <= _INT64_DIGITS:
                     value = 10 * value + (code - ZERO)
             elif code == POINT:
-                points += 1
+                points, before_point = points + 1, count
             else:
                 strays += 1
                 break
-        integers[row] = -value if negative else value
-        if strays == 0 and points == 0 and 0 < digits <= _INT64_DIGITS:
-            shape[row] = _INTEGER
-        elif strays == 0 and points == 1 and 0 < digits <= _DECIMAL_DIGITS:
-            shape[row] = _DECIMAL
-        else:
+        digits[row] = -value if negative else value
+        if strays or points > 1 or not 0 < count <= (_LONG_DIGITS if points else _INT64_DIGITS):
             shape[row] = _OTHER
+        elif points == 0:
+            shape[row] = _INTEGER
+        elif count <= _SHORT_DIGITS:
+            shape[row], places[row] = _SHORT_DECIMAL, count - before_point
+        else:
+            shape[row] = _LONG_DECIMAL

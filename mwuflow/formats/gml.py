@@ -1,6 +1,7 @@
 """GML: `graph [ node [ id 1 label "a" ] edge [ source 1 target 2 capacity 5 ] ]`."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,8 @@ import numpy as np
 from mwuflow.arrays import Bools, Ints
 from mwuflow.errors import InputError
 from mwuflow.formats.gml_syntax import ROOT, Tree, parse_tree
-from mwuflow.formats.gml_values import BlockColumns, as_dict, blocks, fields, values
+from mwuflow.formats.gml_values import BlockColumns, as_dict, blocks, fields, spelled, values
 from mwuflow.formats.text import Text
-from mwuflow.network.columns import spellings
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
@@ -24,18 +24,16 @@ def read_gml(text: Text) -> Network:
     edges = BlockColumns(
         tree, _members(tree, graph, "edge", "source"), hidden=("source", "target", "directed")
     )
-    is_attribute = tree.parent == graph
-    is_attribute[nodes.rows] = is_attribute[edges.rows] = False
-    attribute_entries = np.flatnonzero(is_attribute)
     ids = _NodeIds(nodes)
+    tail, head = ids.find(edges, "source"), ids.find(edges, "target")
     return Network(
-        FileNodes(ids.listed(), _labels(nodes)),
-        ids.find(edges, "source"),
-        ids.find(edges, "target"),
-        _direction(tree, attribute_entries, edges),
+        FileNodes(ids.listed, _labels(nodes)),
+        tail,
+        head,
+        _direction(tree, graph, edges),
         edges,
         nodes,
-        as_dict(tree, attribute_entries),
+        _graph_attributes(tree, graph, nodes.rows, edges.rows),
         file=text.file,
         line_of_edge=fields(tree, edges.rows).line,
     )
@@ -64,7 +62,13 @@ def _members(tree: Tree, graph: int, kind: str, telling_key: str) -> Ints:
         if len(strays):
             cause = f"this {kind} is not directly inside the graph: move it, or check the brackets"
             raise _error(tree, strays[0], cause)
-    return found[inside].astype(np.int32)
+    return found[inside]
+
+
+def _graph_attributes(tree: Tree, graph: int, nodes: Ints, edges: Ints) -> dict[str, Any]:
+    is_attribute = tree.parent == graph
+    is_attribute[nodes] = is_attribute[edges] = False
+    return as_dict(tree, np.flatnonzero(is_attribute))
 
 
 class _NodeIds:
@@ -80,6 +84,7 @@ class _NodeIds:
             cause = f"a second node has the id {self._ids[row]!s:.60}: give each its own"
             raise _error(nodes.tree, nodes.rows[row], cause)
 
+    @cached_property
     def listed(self) -> Sequence[Any]:
         ids = self._ids
         if ids.dtype.kind == "i" and len(ids) and (np.diff(ids) == 1).all():
@@ -88,7 +93,10 @@ class _NodeIds:
 
     def find(self, edges: BlockColumns, end: str) -> Ints:
         wanted = _required(edges, "edge", end)
-        if self._ids.dtype.kind == wanted.dtype.kind == "i" and len(self._ids):
+        if isinstance(self.listed, range) and wanted.dtype.kind == "i":
+            known = (self._ids[0] <= wanted) & (wanted <= self._ids[-1])
+            found = np.where(known, (wanted - self._ids[0]).astype(np.int32), -1)
+        elif self._ids.dtype.kind == wanted.dtype.kind == "i" and len(self._ids):
             places = np.searchsorted(self._sorted[:-1], wanted)
             found = np.where(self._sorted[places] == wanted, self._order[places], -1)
         else:
@@ -104,8 +112,8 @@ class _NodeIds:
 def _required(table: BlockColumns, kind: str, name: str) -> Any:
     """The ids under a key that each block must have once: machine integers, or else strings."""
     entries, rows = table.entries(name)
-    counts = np.bincount(rows, minlength=len(table.rows))
-    if (counts != 1).any():
+    if not np.array_equal(table.tree.parent[entries], table.rows):
+        counts = np.bincount(rows, minlength=len(table.rows))
         row = np.argmax(counts != 1)
         amount = "more than one" if counts[row] else "no"
         cause = f"this {kind} has {amount} {name}: give it exactly one"
@@ -126,11 +134,10 @@ def _labels(nodes: BlockColumns) -> list[str | None] | None:
     return [label if isinstance(label, str) else None for label in nodes["label"]]
 
 
-def _direction(tree: Tree, graph_entries: Ints, edges: BlockColumns) -> bool | Bools:
+def _direction(tree: Tree, graph: int, edges: BlockColumns) -> bool | Bools:
     """The graph's `directed`, which an edge's own overrides."""
-    names = spellings("directed", tree.names.values())
-    keys = [key for key, name in tree.names.items() if name in names]
-    stated = graph_entries[np.isin(tree.key[graph_entries], keys)]
+    stated = spelled(tree, "directed")
+    stated = stated[tree.parent[stated] == graph]
     flags = _flags(tree, stated)
     if len(set(flags)) > 1:
         raise _error(tree, stated[-1], "the graph is both directed and not: keep one 'directed'")

@@ -52,10 +52,14 @@ def parse_tree(text: Text) -> Tree:
     columns = [np.empty(room, np.int32) for _ in range(4)]
     keys = np.full(_SLOTS, -1, np.int32)
     fault, offset, count = _scan(text.codes, keys, *columns)
-    if fault != _DONE:
-        raise text.error(_FAULTS[fault].format(found=text.rest_of_line(offset)[:40]), offset)
     matches = (_KEY.match(text.data, first) for first in np.sort(keys[keys >= 0]).tolist())
     names = {match.start(): match[0].decode() for match in matches if match}
+    for first, name in names.items():
+        if not name.isprintable():  # it would pass for another key, and its value be lost
+            cause = f"the key {name[:40]!r} holds an invisible character: use plain spaces"
+            raise text.error(cause, first)
+    if fault != _DONE:
+        raise text.error(_FAULTS[fault].format(found=text.rest_of_line(offset)[:40]), offset)
     return Tree(text, names, *(column[:count] for column in columns))
 
 
@@ -138,7 +142,7 @@ def _word_end(codes: Ints, at: int) -> int:
 
 @subroutine
 def _ends_word(code: int) -> bool:
-    return code <= SPACE or code == OPEN or code == CLOSE or code == QUOTE  # noqa: SIM109
+    return code <= SPACE or code in (OPEN, CLOSE, QUOTE)
 
 
 @subroutine

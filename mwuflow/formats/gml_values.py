@@ -11,7 +11,7 @@ import numpy as np
 from mwuflow.arrays import Ints
 from mwuflow.formats.fields import Fields
 from mwuflow.formats.gml_syntax import OPEN, Tree
-from mwuflow.network.columns import Column, parse_number
+from mwuflow.network.columns import Column, parse_number, spellings
 
 _ENTITY = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|(\w+));")
 _SURROGATES = range(0xD800, 0xE000)
@@ -21,9 +21,13 @@ def fields(tree: Tree, entries: Ints) -> Fields:
     return Fields(tree.text, tree.start[entries], tree.end[entries])
 
 
+def spelled(tree: Tree, name: str) -> Ints:
+    """The entries of this name in any letter case, at any depth."""
+    return _named(tree, spellings(name, tree.names.values()))
+
+
 def blocks(tree: Tree, name: str) -> Ints:
-    """The entries of this name that hold a block, at any depth."""
-    entries = _named(tree, name)
+    entries = spelled(tree, name)
     return entries[tree.text.codes[tree.start[entries]] == OPEN]
 
 
@@ -66,7 +70,7 @@ class BlockColumns(Mapping[str, Column]):
 
     def entries(self, name: str) -> tuple[Ints, Ints]:
         """The entries with this key, and the row of each."""
-        entries = _named(self.tree, name)
+        entries = _named(self.tree, [name])
         entries = entries[self._is_member[entries]]
         owners = self.tree.parent[entries]
         if np.array_equal(owners, self.rows):
@@ -92,9 +96,12 @@ class BlockColumns(Mapping[str, Column]):
         return [_one_or_all(found[r]) if r in found else None for r in range(len(self.rows))]
 
 
-def _named(tree: Tree, name: str) -> Ints:
-    key = next((key for key, known in tree.names.items() if known == name), None)
-    return np.flatnonzero(tree.key == key) if key is not None else np.empty(0, np.int64)
+def _named(tree: Tree, names: list[str]) -> Ints:
+    wanted = np.zeros(len(tree.key), bool)
+    for key, name in tree.names.items():
+        if name in names:
+            wanted |= tree.key == key
+    return np.flatnonzero(wanted).astype(np.int32)
 
 
 def _one_or_all(repeats: list[Any]) -> Any:

@@ -27,7 +27,7 @@ FORMATS = {
     "dimacs": Format(
         read_dimacs, (".max", ".dimacs", ".dmx", ".dmf"), rb"(?im)^[ \t]*p[ \t]+max\b"
     ),
-    "gml": Format(read_gml, (".gml",), rb"\bgraph\s*\["),
+    "gml": Format(read_gml, (".gml",), rb"(?i)\bgraph\s*\["),
 }
 
 

@@ -97,7 +97,7 @@ def amounts(
         complaint = f"has {name} {bad.value!r:.80}, which is not a usable number"
         raise error(bad.row, f"{complaint}: write one like 12, 2.5, 1e9 or inf") from None
     except OverflowError:
-        raise InputError(f"{name} mixes fractions with integers past 1e308: round them") from None
+        raise _too_mixed(name) from None
     if missing is not None and default is None:
         count = f"{missing.sum():,} of {len(missing):,} edges lack it"
         advice = "give such edges a value with --default-capacity"
@@ -108,6 +108,20 @@ def amounts(
             raise error(row, f"has a negative {name}, {values[row]}: write inf for no limit")
         raise error(row, f"has the {name} NaN: give it a number")
     return values
+
+
+def of_one_kind(forward: Numbers, back: Numbers) -> list[Numbers]:
+    """The capacities of both directions, in arrays of the same kind."""
+    try:
+        return (
+            [forward, back] if forward.dtype == back.dtype else np.split(join([forward, back]), 2)
+        )
+    except OverflowError:
+        raise _too_mixed(USUAL_NAME) from None
+
+
+def _too_mixed(name: str) -> InputError:
+    return InputError(f"{name} mixes fractions with integers past 1e308: round them")
 
 
 def _listed(names: list[str]) -> str:

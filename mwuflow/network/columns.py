@@ -9,6 +9,7 @@ import numbers
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,7 +58,12 @@ def as_number(value: object) -> Number:
         return parse_number(value)
     if isinstance(value, numbers.Integral | np.bool_):
         return int(value)
-    if isinstance(value, numbers.Real | Decimal):
+    if isinstance(value, Fraction):
+        whole = value.denominator == 1
+        return value.numerator if whole else as_number(Decimal(value.numerator) / value.denominator)
+    if isinstance(value, Decimal):
+        return parse_number(str(value))
+    if isinstance(value, numbers.Real):
         return float(value)
     raise ValueError(f"{value!r} is not a number")
 

@@ -17,7 +17,7 @@ from mwuflow.errors import InputError
 from mwuflow.network import capacities
 from mwuflow.network.columns import Column
 from mwuflow.network.nodes import Nodes
-from mwuflow.network.numbers import is_whole, join
+from mwuflow.network.numbers import is_whole
 
 MAX_NODES = 500_000_000
 MAX_EDGES = 1_000_000_000  # so that both ends of every edge have a 32-bit number
@@ -138,8 +138,7 @@ class Network:
             )
             if rule.unit:
                 back = (back > 0).astype(np.int64)
-            if back.dtype != forward.dtype:
-                forward, back = np.split(join([forward, back]), 2)
+            forward, back = capacities.of_one_kind(forward, back)
         elif isinstance(self.directed, np.ndarray):
             back = np.where(self.directed, 0, forward)
         else:
@@ -151,9 +150,13 @@ class Network:
 
 
 def _node_numbers(values: ArrayLike, name: str) -> Ints:
-    array = np.asarray(values)
+    wrong_shape = InputError(f"{name} must be a one-dimensional array of integer node numbers")
+    try:
+        array = np.asarray(values)
+    except ValueError:  # rows of different lengths
+        raise wrong_shape from None
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
-        raise InputError(f"{name} must be a one-dimensional array of integer node numbers")
+        raise wrong_shape
     if array.size > MAX_EDGES:
         raise InputError(f"a network may have {MAX_EDGES:,} edges at most")
     if array.size and not (array.min() >= 0 and array.max() < MAX_NODES):

@@ -2,6 +2,7 @@
 
 import difflib
 import operator
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any
 
 from mwuflow.errors import InputError
 
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 _SUGGEST_FROM = 50_000  # names searched for near matches
 
 
@@ -74,8 +76,7 @@ class FileNodes(Nodes):
             return None
         text = str(name)
         if isinstance(self.names, range):
-            plain = text.isascii() and text.isdigit() and len(text) < 20 and str(int(text)) == text
-            return super().find(int(text)) if plain else None
+            return super().find(int(text)) if _PLAIN_INTEGER.fullmatch(text) else None
         return self._positions.get(text)
 
     @cached_property

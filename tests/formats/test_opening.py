@@ -1,0 +1,76 @@
+import bz2
+import gzip
+import lzma
+import subprocess
+import sys
+
+import pytest
+
+from mwuflow.errors import InputError
+from mwuflow.formats import read, text
+
+GML = 'graph [\n node [ id 1 label "Malmö" ]\n node [ id 2 ]\n edge [ source 1 target 2 ]\n]\n'
+DIMACS = "c a graph [of sorts]\np max 2 1\na 1 2 5\n"
+COMPRESSORS = {"gz": gzip.compress, "xz": lzma.compress, "BZ2": bz2.compress}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings_and_line_ends(load, encoding, newline):
+    network = load(GML.replace("\n", newline).encode(encoding))
+    assert (network.edge_ends(0), network.line_of_edge(0)) == (("Malmö", "2"), 4)
+
+
+@pytest.mark.parametrize(
+    "label", ["東京", "Łódź", "Αθήνα Москва", "→★ ±§ 🚀", "é", "{|}~^<=>" * 40]
+)
+def test_utf8_is_never_taken_for_another_encoding(load, label):
+    assert load(GML.replace("Malmö", label)).nodes[0] == label
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_compressed_files(load, refusal, suffix):
+    packed = COMPRESSORS[suffix](GML.encode())
+    assert load(packed, f"net.gml.{suffix}").edge_count == 1
+    for damaged in packed[:-9], packed[:14] + bytes(30) + packed[44:], GML:
+        assert "cannot decompress" in refusal(damaged, f"net.gml.{suffix}").cause
+
+
+def test_a_bomb_is_refused(refusal):
+    assert "expands" in refusal(gzip.compress(b" " * 10**7) * 100, "bomb.gml.gz").cause
+
+
+def test_size_is_limited(refusal, monkeypatch):
+    monkeypatch.setattr(text, "MAX_BYTES", 20)
+    assert "limit of 20 bytes" in refusal(GML).cause
+
+
+def test_format_comes_from_option_then_extension_then_content(load, refusal):
+    assert load(DIMACS, "net.gml", format="dimacs").directed
+    assert "--format" in refusal("a b", "net.gml").cause
+    assert load(DIMACS, "net.dat").directed
+    assert not load(GML, "net").directed
+    assert "--format" in refusal("a b", "net.txt").cause
+    with pytest.raises(InputError, match="choose from"):
+        load(GML, format="dot")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"), [("", "empty"), (" \n", "empty"), (bytes(range(256)), "not text")]
+)
+def test_files_that_hold_no_text(refusal, content, words):
+    assert words in refusal(content, "net.gml").cause
+
+
+@pytest.mark.parametrize("name", ["absent.gml", ""])
+def test_files_that_cannot_be_opened(tmp_path, name):
+    with pytest.raises(InputError, match="cannot read the file"):
+        read(tmp_path / name)
+
+
+@pytest.mark.parametrize("content", [GML + "# padding\n" * 2000, DIMACS], ids=["gml", "dimacs"])
+def test_small_files_need_no_compiler(tmp_path, content):
+    (tmp_path / "net").write_text(content, "utf-8")
+    code = "import sys, mwuflow; mwuflow.read(sys.argv[1]).checked(); print('numba' in sys.modules)"
+    output = subprocess.check_output([sys.executable, "-c", code, tmp_path / "net"], text=True)
+    assert output.strip() == "False"
