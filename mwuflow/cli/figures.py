@@ -22,7 +22,7 @@ def percent(share: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:,.2f} s"
+    return f"{seconds * 1000:.2f} ms" if seconds < 0.1 else f"{seconds:,.2f} s"
 
 
 def counted(count: int, noun: str) -> str:
