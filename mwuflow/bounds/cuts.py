@@ -30,6 +30,7 @@ class BestCut:
         levels = min(LEVELS, 4 * self.graph.node_count)
         level = np.empty(len(potential), np.uint32)
         self.graph.blocks.over_nodes(_to_levels, potential, levels, level)
+        level[self.graph.blocks.sources], level[self.graph.blocks.sinks] = levels, 0
         self._sweep(scaled, level, levels)
 
     def sweep_order(self, scaled: Scaled, order: Ints, from_source: bool) -> None:

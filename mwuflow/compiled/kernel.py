@@ -10,14 +10,16 @@ import functools
 import logging
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 
+Answer = TypeVar("Answer")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 SMALL = 4096  # entries in the longest array of a call that may be interpreted
 SMALL_TEXT = 300_000  # the same for scanners, in bytes
+_OBJECT = np.dtype(object)
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 log = logging.getLogger("mwuflow")
@@ -30,7 +32,7 @@ class Interpreter:
     seconds_left = 1.0
 
 
-def kernel(function: Function, small: int = SMALL) -> Function:
+def kernel(function: Callable[..., Answer], small: int = SMALL) -> Callable[..., Answer]:
     """Compile `function` when a call first needs it, and cache the code on disk."""
     compiled: Callable[..., Any] | None = None
 
@@ -43,15 +45,17 @@ def kernel(function: Function, small: int = SMALL) -> Function:
                 answer = function(*args)
             Interpreter.seconds_left -= time.perf_counter() - start
             return answer
+        if any(getattr(arg, "dtype", None) is _OBJECT for arg in args):
+            return function(*args)  # integers past 64 bits
         if compiled is None:
             Interpreter.seconds_left = 0
             compiled = _compile(function)
         return compiled(*args)
 
-    return cast(Function, call)
+    return call
 
 
-def scanner(function: Function) -> Function:
+def scanner(function: Callable[..., Answer]) -> Callable[..., Answer]:
     """A kernel that makes one pass over a file's bytes, and so may be interpreted for longer."""
     return kernel(function, small=SMALL_TEXT)
 
@@ -93,7 +97,9 @@ def _announce_compiler() -> None:
         def on_start(self, started: Any) -> None:
             if not self.said and started.data["dispatcher"].__module__.startswith("mwuflow"):
                 self.said = True
-                log.info("Compiling the solver for this machine; later runs start at once.")
+                log.info(
+                    "Compiling for this machine, which takes a few seconds; later runs skip this."
+                )
 
         def on_end(self, ended: Any) -> None:
             pass

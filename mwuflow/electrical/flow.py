@@ -1,4 +1,4 @@
-"""Electrical flow: of all flows of one unit, the one with the least energy Σ flow² / conductance."""
+"""Electrical flow: the flow of one unit with the least energy Σ flow² / conductance."""
 
 import math
 from dataclasses import dataclass
@@ -76,7 +76,7 @@ def unit_flow(laplacian: Laplacian, solver: PreparedSolver, tolerance: float) ->
     potential[graph.blocks.sources] = 1
     current, accuracy = laplacian.current(potential), tolerance
     for attempt in range(_REFINEMENTS + 1):
-        inflow = np.bincount(graph.head, current, graph.node_count)
+        inflow = np.bincount(graph.head, current, graph.node_count).astype(float, copy=False)
         inflow -= np.bincount(graph.tail, current, graph.node_count)
         value, error = inflow[graph.blocks.sinks].sum(), np.abs(inflow[graph.inner]).sum()
         if error <= tolerance * value or attempt == _REFINEMENTS:

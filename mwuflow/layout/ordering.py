@@ -14,7 +14,7 @@ _SAMPLE = 4001
 
 def arrange(problem: Problem, inner: Bools) -> tuple[Ints, list[int]]:
     """The inner nodes in their new order, and where each block starts in it."""
-    order = np.flatnonzero(inner)
+    order: Ints = np.flatnonzero(inner)
     wanted = min(MOST_BLOCKS, len(problem.tail) // BLOCK_EDGES)
     if wanted < 1:
         return order, [0]

@@ -23,7 +23,6 @@ from mwuflow.arrays import Floats
 from mwuflow.bounds.best import Bounds, Candidate
 from mwuflow.electrical.flow import unit_flow
 from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver
-from mwuflow.errors import InputError
 from mwuflow.learn import Reply, boost, hedge
 from mwuflow.network.network import Network
 
@@ -67,7 +66,7 @@ class ClassicOracle:
         laplacian = Laplacian(self._bounds.graph, u**2 / (p + eps / (3 * len(p))))
         unit = unit_flow(laplacian, self._prepare(laplacian), tolerance=eps / 100)
         self.failed = not unit.imbalance < eps
-        self.potential = unit.potentials / unit.effective_resistance
+        self.potential = unit.potentials / unit.potentials[self._bounds.graph.blocks.sources[0]]
         value = min(self._bounds.upper, math.sqrt((1 + eps / 3) / unit.effective_resistance))
         flow = value * unit.currents
         congestion = np.divide(np.abs(flow), u, out=np.zeros_like(u), where=u > 0)

@@ -46,14 +46,15 @@ class _ConjugateGradients:
         inner = self.laplacian.graph.inner
         residual = np.where(inner, demand, 0).astype(np.float64)
         goal = tolerance * np.linalg.norm(residual)
-        x, last, last_image, last_energy = np.zeros(len(inner)), None, residual, 1.0
+        x = np.zeros(len(inner))
+        last: tuple[Floats, Floats] | None = None  # a direction, and its image over its energy
         for _ in range(self.max_steps):
             if np.linalg.norm(residual) <= goal:
                 break
             direction = np.zeros(len(inner))
             self.cycle.step(direction, residual)
             if last is not None:
-                direction -= (direction @ last_image) / last_energy * last
+                direction -= (direction @ last[1]) * last[0]
             image = -self.laplacian.inflow(direction) * inner
             energy = direction @ image
             if not energy > 0:
@@ -61,5 +62,5 @@ class _ConjugateGradients:
             length = (direction @ residual) / energy
             x += length * direction
             residual -= length * image
-            last, last_image, last_energy = direction, image, energy
+            last = direction, image / energy
         return x

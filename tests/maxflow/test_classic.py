@@ -1,0 +1,48 @@
+import math
+from itertools import islice, pairwise
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import mwuflow
+from mwuflow.bounds.best import Bounds
+from mwuflow.bounds.cuts import BestCut
+from mwuflow.layout.graph import Graph
+from mwuflow.learn import boost, hedge
+from mwuflow.maxflow.classic import ClassicOracle
+from mwuflow.network.convert import as_network
+from mwuflow.network.problem import as_problem, terminals
+from tests.graphs import assert_encloses, brute_force, networks
+
+
+@settings(max_examples=60)
+@given(networks(undirected=True))
+def test_bounds_enclose_the_smallest_cut(network):
+    result = mwuflow.max_flow(network, 0, 1, eps=0.05, method=mwuflow.Classic())
+    assert_encloses(result, brute_force(network))
+
+
+def test_directed_graphs_are_refused():
+    with pytest.raises(mwuflow.InputError, match="undirected"):
+        mwuflow.max_flow(mwuflow.Network.from_arrays([0], [1], [1]), 0, 1, method=mwuflow.Classic())
+
+
+def test_congestion_invariant_holds_in_every_round():
+    """k paths of k edges beside one direct edge, which the first flow overloads (k + 1)/2-fold."""
+    k, eps = 6, 0.2
+    graph = nx.Graph([("s", "t")])
+    for path in range(k):
+        graph.add_edges_from(pairwise(["s", *((path, i) for i in range(k - 1)), "t"]))
+    network = as_network(graph)
+    layout = Graph(as_problem(network, *terminals(network, "s", "t")))
+    bounds = Bounds(layout, BestCut(layout))
+    oracle, m = ClassicOracle(bounds, mwuflow.Multigrid(), eps), layout.edge_count
+    beta, worst = math.sqrt(1 + eps / 3), []
+    for step in islice(boost(hedge(m, eps), oracle), 200):
+        assert step.point @ -step.reply.gradient <= beta * 1.001
+        worst.append(np.max(np.abs(step.mean) / oracle.capacity))
+        assert worst[-1] <= beta * math.expm1(eps) / eps + math.log(m) / (eps * step.total_weight)
+    assert worst[0] == pytest.approx((k + 1) / 2, rel=0.01)
+    assert worst[-1] <= 1 + eps
