@@ -7,6 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mwuflow.answer.result import FlowResult as FlowResult
+    from mwuflow.answer.result import Interrupted as Interrupted
+    from mwuflow.answer.result import Progress as Progress
+    from mwuflow.answer.verify import verify as verify
     from mwuflow.electrical.flow import ElectricalFlow as ElectricalFlow
     from mwuflow.electrical.flow import electrical_flow as electrical_flow
     from mwuflow.electrical.multigrid import Multigrid as Multigrid
@@ -19,28 +23,24 @@ if TYPE_CHECKING:
     from mwuflow.maxflow.feedback import Feedback as Feedback
     from mwuflow.maxflow.solve import max_flow as max_flow
     from mwuflow.network.network import Network as Network
-    from mwuflow.network.result import FlowResult as FlowResult
-    from mwuflow.network.result import Interrupted as Interrupted
-    from mwuflow.network.result import Progress as Progress
-    from mwuflow.network.verify import verify as verify
 
 _HOMES = {
     "CertificateError": "errors",
     "Classic": "maxflow.classic",
     "ElectricalFlow": "electrical.flow",
     "Feedback": "maxflow.feedback",
-    "FlowResult": "network.result",
+    "FlowResult": "answer.result",
     "InputError": "errors",
-    "Interrupted": "network.result",
+    "Interrupted": "answer.result",
     "JacobiCG": "electrical.sparse_solvers",
     "Multigrid": "electrical.multigrid",
     "Network": "network.network",
-    "Progress": "network.result",
+    "Progress": "answer.result",
     "PyAMG": "electrical.sparse_solvers",
     "electrical_flow": "electrical.flow",
     "max_flow": "maxflow.solve",
     "read": "formats",
-    "verify": "network.verify",
+    "verify": "answer.verify",
 }
 _PACKAGES = ("learn",)
 __all__ = list(_HOMES)

@@ -7,6 +7,8 @@ class InputError(ValueError):
     def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
         super().__init__(cause, file, line)
         self.cause, self.file, self.line = cause, file, line
+        if " --" in cause:  # a note shows in tracebacks, but not in the command's message
+            self.add_note("In Python, an option such as --default-capacity is default_capacity=.")
 
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else None]))

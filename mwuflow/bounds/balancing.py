@@ -11,9 +11,9 @@ from mwuflow.arrays import Floats, Ints, Number
 from mwuflow.bounds.cuts import BestCut
 from mwuflow.bounds.scaling import Scaled
 from mwuflow.compiled.kernel import kernel, subroutine
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 from mwuflow.layout.search import Forest, widest_forest
-from mwuflow.network.numbers import binary_exponent, from_units
+from mwuflow.network.numbers import binary_exponent, from_units, in_units
 
 GRID_BITS = 44  # of the upper bound; the rest of 64 bits are headroom for sums
 _WIDEST = 2.0 ** (GRID_BITS + 1)
@@ -23,17 +23,20 @@ _ANY = 2**62
 class GridFlow:
     """A flow within the capacities in whole units of 2**exponent, and each node's excess."""
 
-    def __init__(self, graph: Graph, scaled: Scaled, flow: Floats, upper: Number) -> None:
+    def __init__(self, graph: BlockGraph, scaled: Scaled, rough: Floats, cut: BestCut) -> None:
+        """Round a rough flow, and fill the cut: if that is minimum, balancing may close the gap."""
         self.graph, self._scaled = graph, scaled
-        self.exponent = max(binary_exponent(upper) - GRID_BITS, -1074)
+        self.exponent = max(binary_exponent(cut.capacity) - GRID_BITS, -1074)
         self.flow = np.empty(graph.edge_count, np.int64)
         while True:
             self._limits = scaled.cap, scaled.back, 2.0 ** (scaled.exponent - self.exponent)
             self.excess = np.zeros(graph.node_count, np.int64)
-            arrays = graph.tail, graph.head, *self._limits, flow, self.flow, self.excess
-            if sum(graph.blocks.over_edges(_round_to_grid, *arrays)) < _ANY / 2:
+            arrays = graph.tail, graph.head, *self._limits, self.flow, self.excess
+            if sum(graph.blocks.over_edges(_round_to_grid, rough, *arrays)) < _ANY / 2:
                 break
             self.exponent += 8
+        added = _fill(cut.darts, *arrays)
+        self.shortfall = added / in_units(cut.capacity, self.exponent)  # before filling
 
     @property
     def lower_bound(self) -> Number:
@@ -78,12 +81,12 @@ def _units(amount: float, factor: float) -> int:
 def _round_to_grid(
     first: int,
     end: int,
+    rough: Floats,
     tail: Ints,
     head: Ints,
     cap: Floats,
     back: Floats,
     factor: float,
-    rough: Floats,
     flow: Ints,
     excess: Ints,
 ) -> float:
@@ -97,6 +100,29 @@ def _round_to_grid(
         excess[head[e]] += units
         size += abs(units)
     return size
+
+
+@kernel
+def _fill(
+    darts: Ints,
+    tail: Ints,
+    head: Ints,
+    cap: Floats,
+    back: Floats,
+    factor: float,
+    flow: Ints,
+    excess: Ints,
+) -> float:
+    """Saturate the darts. Returns the flow that this adds."""
+    added = 0.0
+    for dart in darts:
+        e = dart >> 1
+        moved = (-_units(back[e], factor) if dart & 1 else _units(cap[e], factor)) - flow[e]
+        flow[e] += moved
+        excess[tail[e]] -= moved
+        excess[head[e]] += moved
+        added += abs(moved)
+    return added
 
 
 @kernel

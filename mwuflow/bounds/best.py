@@ -9,8 +9,10 @@ from mwuflow.bounds.balancing import GRID_BITS, GridFlow
 from mwuflow.bounds.conserving import conserve
 from mwuflow.bounds.cuts import BestCut
 from mwuflow.bounds.narrowing import narrow
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 from mwuflow.network.numbers import from_units, relative_gap
+
+NOISY = 0.25  # the gap before balancing
 
 
 class Candidate(NamedTuple):
@@ -22,10 +24,11 @@ class Candidate(NamedTuple):
 
 
 class Bounds:
-    def __init__(self, graph: Graph, cut: BestCut) -> None:
+    def __init__(self, graph: BlockGraph, cut: BestCut) -> None:
         self.graph, self.cut = graph, cut
         self.scaled, self.dead_ends = narrow(graph, cut)
         self._best: tuple[Number, GridFlow | None] = 0, None
+        self._put_off: GridFlow | None = None
 
     @property
     def lower(self) -> Number:
@@ -44,15 +47,26 @@ class Bounds:
         self.cut.sweep_potentials(self.scaled, candidate.potential)
         if self.gap <= eps:
             return
-        flow = GridFlow(self.graph, self.scaled, candidate.flow, self.cut.capacity)
+        flow = GridFlow(self.graph, self.scaled, candidate.flow, self.cut)
+        # A forest costs half a round: put it off while the flow is both noisy and short at the cut.
+        noisy = relative_gap(flow.lower_bound, self.cut.capacity) > NOISY
+        if noisy and flow.shortfall > eps / 4 and not candidate.one_way:
+            self._put_off = flow
+        else:
+            self._balance(flow, eps if candidate.one_way else 1)
+
+    def _balance(self, flow: GridFlow, one_way_above: float) -> None:
+        self._put_off = None
         flow.balance()
-        if candidate.one_way and relative_gap(flow.lower_bound, self.cut.capacity) > eps:
+        if relative_gap(max(flow.lower_bound, 0), self.cut.capacity) > one_way_above:
             flow.balance_one_way(self.cut)
         if (lower := flow.lower_bound) > self.lower:
             self._best = lower, flow
 
     def conserving_flow(self) -> tuple[Numbers, Number]:
         """The best flow on the graph's edges, conserving and acyclic, and its value."""
+        if self._put_off:
+            self._balance(self._put_off, 1)
         graph, best, integral = self.graph, self._best[1], self.graph.problem.integral
         if best is None:
             return np.zeros(

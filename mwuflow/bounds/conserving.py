@@ -8,13 +8,13 @@ import numpy as np
 
 from mwuflow.arrays import Bools, Ints, Numbers
 from mwuflow.compiled.kernel import kernel, subroutine
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 
 _NEW, _OPEN, _DONE = range(3)
 WORK = 5_000_000  # steps between two chances to see Ctrl-C
 
 
-def conserve(graph: Graph, flow: Numbers, excess: Numbers) -> None:
+def conserve(graph: BlockGraph, flow: Numbers, excess: Numbers) -> None:
     """Send surpluses back upstream, then deficits downstream. Changes both arrays."""
     order = cancel_cycles(graph, flow)
     edges = *graph.darts, graph.tail, graph.head, flow, excess
@@ -22,7 +22,7 @@ def conserve(graph: Graph, flow: Numbers, excess: Numbers) -> None:
     _take_back(order[::-1].copy(), -1, *edges)
 
 
-def cancel_cycles(graph: Graph, flow: Numbers) -> Ints:
+def cancel_cycles(graph: BlockGraph, flow: Numbers) -> Ints:
     """Remove every cycle from the flow. Returns the inner nodes, downstream ones first."""
     start, dart = graph.darts
     state = np.where(graph.inner, np.uint8(_NEW), np.uint8(_DONE))

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Floats, Ints
+from mwuflow.arrays import Bools, Floats, Ints, Number
 from mwuflow.bounds.scaling import Scaled
 from mwuflow.compiled.kernel import kernel
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
+from mwuflow.network.numbers import total
 
 LEVELS = 4096
 
@@ -13,17 +14,33 @@ LEVELS = 4096
 class BestCut:
     """Starts as the smaller of the two cuts around the terminals."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: BlockGraph) -> None:
         self.graph = graph
-        self.side: Bools = np.zeros(graph.node_count, bool)
-        self.side[graph.blocks.sources] = True
-        self.capacity = graph.cut_capacity(self.side)
-        self.offer(self.side | graph.inner)
+        sources = np.zeros(graph.node_count, bool)
+        sources[graph.blocks.sources] = True
+        self._best = self._measured(sources)
+        self.offer(sources | graph.inner)
+
+    @property
+    def capacity(self) -> Number:
+        return self._best[0]
+
+    @property
+    def side(self) -> Bools:
+        return self._best[1]
+
+    @property
+    def darts(self) -> Ints:
+        return self._best[2]
 
     def offer(self, side: Bools) -> None:
-        capacity = self.graph.cut_capacity(side)
-        if capacity < self.capacity:
-            self.side, self.capacity = side, capacity
+        if not np.array_equal(side, self.side) and (cut := self._measured(side))[0] < self.capacity:
+            self._best = cut  # in one step, so that Ctrl-C cannot part a cut from its capacity
+
+    def _measured(self, side: Bools) -> tuple[Number, Bools, Ints]:
+        """Summed from the problem's own numbers, so it is a true upper bound."""
+        darts = self.graph.crossing(side)
+        return total(self.graph.capacities(darts), self.graph.problem.integral), side, darts
 
     def sweep_potentials(self, scaled: Scaled, potential: Floats) -> None:
         """Try the level sets of potentials that are 1 at the source and 0 at the sink."""

@@ -9,7 +9,7 @@ from mwuflow.arrays import Bools
 from mwuflow.bounds.cuts import BestCut
 from mwuflow.bounds.scaling import Scaled, scale
 from mwuflow.errors import InputError
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 from mwuflow.layout.search import widest_forest
 
 TAME_SPREAD = 1e6  # with darts this alike, every node is reached and no number is out of range
@@ -27,7 +27,7 @@ class Unbounded(Exception):
         self.path = path  # darts of the problem
 
 
-def narrow(graph: Graph, cut: BestCut) -> Narrowed:
+def narrow(graph: BlockGraph, cut: BestCut) -> Narrowed:
     """Improve `cut` by widest-first searches from both terminals, and scale to it.
 
     Some prefix of such a search is a cut within 2m times the widest path. One pass sees only the
@@ -60,7 +60,7 @@ def narrow(graph: Graph, cut: BestCut) -> Narrowed:
     return Narrowed(scaled, reached & ~reaching)
 
 
-def bound_by_finite_cut(graph: Graph, cut: BestCut) -> None:
+def bound_by_finite_cut(graph: BlockGraph, cut: BestCut) -> None:
     """Cut around all that the source reaches by infinite darts, or raise Unbounded."""
     infinite = graph.capacities(np.arange(2 * graph.edge_count, dtype=np.uint32)) == math.inf
     forest = widest_forest(graph, infinite.astype(np.float32), graph.blocks.sources)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mwuflow.arrays import Bools, Floats, Ints, Number, Numbers
 from mwuflow.compiled.kernel import kernel, subroutine
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 from mwuflow.network.numbers import EXACT_IN_FLOAT, binary_exponent, in_units
 
 NEGLIGIBLE = 2.0**-60  # of the upper bound
@@ -28,7 +28,7 @@ class Scaled(NamedTuple):
         return np.stack([self.cap, self.back], axis=1).ravel()
 
 
-def scale(graph: Graph, upper: Number) -> Scaled:
+def scale(graph: BlockGraph, upper: Number) -> Scaled:
     """Clamp at twice an upper bound, and close darts into the source or out of the sink.
 
     Neither changes the maximum flow. Clamping also disposes of infinite capacities.

@@ -7,7 +7,7 @@ from mwuflow.cli.exits import exit_if_stopped
 from mwuflow.cli.options import Algorithm, Ends, Reading, Stopping
 from mwuflow.cli.output import Row, aligned, say
 from mwuflow.cli.progress import status
-from mwuflow.cli.run import Run, read_and_solve
+from mwuflow.cli.run import Run, read_and_solve, timed_solve
 
 if TYPE_CHECKING:
     from mwuflow.interop.timing import Timing
@@ -25,6 +25,8 @@ def compare(reading: Reading, ends: Ends, stopping: Stopping, algorithm: Algorit
     from mwuflow.interop.timing import time_peer
 
     run = read_and_solve(reading, ends, stopping, algorithm)
+    if run.result.converged:  # time it without loading the kernels, as the peers are timed
+        run = timed_solve(run.result.network, run.source, run.sink, stopping, algorithm)
     stopped = run.result.stopped
     time_limit = PEER_SECONDS if stopping.time_limit is None else stopping.time_limit
     timings: dict[str, Timing] = {}

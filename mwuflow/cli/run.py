@@ -26,10 +26,20 @@ class Run:
 
 
 def read_and_solve(reading: Reading, ends: Ends, stopping: Stopping, algorithm: Algorithm) -> Run:
-    """Ctrl-C while solving gives the best answer so far, marked as interrupted."""
     with status("Reading"):
         network = reading.network().checked()
         source, sink = ends.terminals(network)
+    return timed_solve(network, source, sink, stopping, algorithm)
+
+
+def timed_solve(
+    network: "mwuflow.Network",
+    source: "Terminal",
+    sink: "Terminal",
+    stopping: Stopping,
+    algorithm: Algorithm,
+) -> Run:
+    """Ctrl-C while solving gives the best answer so far, marked as interrupted."""
     with closing_gap() as callback:
         max_flow = mwuflow.max_flow  # loaded before the clock starts
         method, solver = algorithm.objects()

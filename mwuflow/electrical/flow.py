@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from mwuflow.arrays import Floats, frozen
-from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver, PreparedSolver
+from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver, PreparedSolver, check_solver
 from mwuflow.electrical.multigrid import Multigrid
 from mwuflow.errors import InputError
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 from mwuflow.layout.search import widest_forest
 from mwuflow.network.convert import as_network
 from mwuflow.network.problem import as_problem, terminals
@@ -30,8 +30,10 @@ def electrical_flow(
     graph: Any,
     source: Any,
     sink: Any,
-    capacity: str = "capacity",
+    capacity: str | None = None,
     *,
+    default_capacity: float | None = None,
+    unit: bool = False,
     solver: LaplacianSolver | None = None,
     tolerance: float = 1e-10,
 ) -> ElectricalFlow:
@@ -40,8 +42,12 @@ def electrical_flow(
     Direction is ignored. Between terminals that no path joins, the resistance is infinite and
     nothing flows. Raises InputError if the solver cannot bring the imbalance near `tolerance`.
     """
-    network = as_network(graph).using(capacity)
-    layout = Graph(as_problem(network, *terminals(network, source, sink)))
+    check_solver(solver := solver or Multigrid())
+    if not 0 < tolerance < 1:
+        raise InputError(f"the tolerance must be above 0 and below 1, not {tolerance!r}")
+    network = as_network(graph, prefer_undirected=True)
+    network = network.using(capacity, default_capacity=default_capacity, unit=unit)
+    layout = BlockGraph(as_problem(network, *terminals(network, source, sink)))
     edges = layout.origin >> 1
     conductance = np.maximum(network.capacity, network.reverse_capacity)[edges].astype(np.float64)
     if np.isinf(conductance).any():
@@ -52,7 +58,7 @@ def electrical_flow(
         return ElectricalFlow(*nothing, math.inf, 0.0)
     scale = conductance.max()
     laplacian = Laplacian(layout, conductance / scale)
-    flow = unit_flow(laplacian, (solver or Multigrid()).for_graph(layout)(laplacian), tolerance)
+    flow = unit_flow(laplacian, solver.for_graph(layout)(laplacian), tolerance)
     if not flow.imbalance <= max(1e-6, 100 * tolerance):
         raise InputError(
             "the Laplacian solver did not converge: try another, or narrow the conductances' range"
@@ -91,7 +97,7 @@ def unit_flow(laplacian: Laplacian, solver: PreparedSolver, tolerance: float) ->
     return ElectricalFlow(current / value, potential / value, 1 / value, float(error / value))
 
 
-def _joined(graph: Graph) -> bool:
+def _joined(graph: BlockGraph) -> bool:
     reached = np.zeros(graph.node_count, bool)
     room = np.ones(2 * graph.edge_count, np.float32)
     reached[widest_forest(graph, room, graph.blocks.sources).order] = True

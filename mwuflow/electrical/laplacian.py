@@ -13,12 +13,13 @@ import numpy as np
 
 from mwuflow.arrays import Floats, Ints
 from mwuflow.compiled.kernel import kernel
-from mwuflow.layout.graph import Graph
+from mwuflow.errors import InputError
+from mwuflow.layout.graph import BlockGraph
 
 
 @dataclass(frozen=True, eq=False)
 class Laplacian:
-    graph: Graph
+    graph: BlockGraph
     conductance: Floats  # float32 or float64; solvers may work in this precision
 
     def inflow(self, potential: Floats) -> Floats:
@@ -42,8 +43,13 @@ class PreparedSolver(Protocol):
 
 
 class LaplacianSolver(Protocol):
-    def for_graph(self, graph: Graph) -> Callable[[Laplacian], PreparedSolver]:
+    def for_graph(self, graph: BlockGraph) -> Callable[[Laplacian], PreparedSolver]:
         """Do the work that the graph fixes. Each call of the result outdates the one before."""
+
+
+def check_solver(solver: LaplacianSolver) -> None:
+    if isinstance(solver, type) or not hasattr(solver, "for_graph"):
+        raise InputError(f"solver must be mwuflow.Multigrid(), PyAMG() or JacobiCG(): {solver!r}")
 
 
 @kernel

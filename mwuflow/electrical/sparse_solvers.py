@@ -12,7 +12,7 @@ from scipy.sparse.linalg import cg
 
 from mwuflow.arrays import Floats
 from mwuflow.electrical.laplacian import Laplacian, PreparedSolver
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 
 ROUGH = 0.02  # the residual that `improve` aims for
 
@@ -23,7 +23,7 @@ class JacobiCG:
 
     max_steps: int = 20_000
 
-    def for_graph(self, graph: Graph) -> Callable[[Laplacian], PreparedSolver]:
+    def for_graph(self, graph: BlockGraph) -> Callable[[Laplacian], PreparedSolver]:
         return partial(_PreconditionedCG, self._preconditioner, self.max_steps)
 
     def _preconditioner(self, matrix: Any) -> Any:
@@ -36,7 +36,7 @@ class PyAMG:
 
     max_steps: int = 300
 
-    def for_graph(self, graph: Graph) -> Callable[[Laplacian], PreparedSolver]:
+    def for_graph(self, graph: BlockGraph) -> Callable[[Laplacian], PreparedSolver]:
         return partial(_PreconditionedCG, self._preconditioner, self.max_steps)
 
     def _preconditioner(self, matrix: Any) -> Any:

@@ -3,9 +3,9 @@
 import math
 from fractions import Fraction
 
+from mwuflow.answer.result import FlowResult
 from mwuflow.arrays import Number
 from mwuflow.errors import CertificateError
-from mwuflow.network.result import FlowResult
 
 _FLOAT_SLACK = 1 + Fraction(1, 10**9)  # a float flow conserves to 1e-9 of its value
 

@@ -9,15 +9,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Ints, Number, Numbers
+from mwuflow.arrays import Bools, Ints, Numbers
 from mwuflow.compiled.kernel import kernel, subroutine
 from mwuflow.layout.blocks import Blocks
 from mwuflow.layout.ordering import arrange
-from mwuflow.network.numbers import total
 from mwuflow.network.problem import Problem
 
 
-class Graph:
+class BlockGraph:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         inner = np.ones(problem.node_count, bool)
@@ -70,10 +69,6 @@ class Graph:
         """What the problem allows along each dart."""
         origin = self.origin[darts >> 1] ^ (darts & 1)
         return np.where(origin & 1, self.problem.back[origin >> 1], self.problem.cap[origin >> 1])
-
-    def cut_capacity(self, side: Bools) -> Number:
-        """Summed from the problem's own numbers, so it is a true upper bound."""
-        return total(self.capacities(self.crossing(side)), self.problem.integral)
 
     def restore(self, flow: Numbers) -> Numbers:
         """A flow on these edges as a flow on the problem's."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from mwuflow.arrays import Floats, Ints
 from mwuflow.compiled.kernel import kernel
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 
 _BUCKETS = 256  # one for each exponent of a float32
 _DONE = _BUCKETS
@@ -17,7 +17,9 @@ class Forest(NamedTuple):
     via: Ints  # for each of those nodes, the dart from its parent
 
 
-def widest_forest(graph: Graph, room: Floats, roots: list[int], inwards: bool = False) -> Forest:
+def widest_forest(
+    graph: BlockGraph, room: Floats, roots: list[int], inwards: bool = False
+) -> Forest:
     """Grow from the roots along darts with room, widest first to within a factor of two.
 
     `room` is float32, one for each dart. With `inwards`, the room that counts is that towards the

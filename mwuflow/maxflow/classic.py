@@ -16,6 +16,7 @@ time W reaches ln m / ε², since the certified gap usually closes long before t
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,7 +25,6 @@ from mwuflow.bounds.best import Bounds, Candidate
 from mwuflow.electrical.flow import unit_flow
 from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver
 from mwuflow.learn import Reply, boost, hedge
-from mwuflow.network.network import Network
 
 FIRST_EPS, LAST_EPS = 0.5, 1e-4
 
@@ -33,11 +33,7 @@ FIRST_EPS, LAST_EPS = 0.5, 1e-4
 class Classic:
     """The textbook method: proved, and far slower than `Feedback`."""
 
-    def check(self, network: Network) -> None:
-        one_way = network.capacity != network.reverse_capacity
-        if one_way.any():
-            complaint = "is directed, and the classic method is for undirected graphs: use feedback"
-            raise network.edge_error(int(one_way.argmax()), complaint)
+    undirected_only: ClassVar[bool] = True
 
     def rounds(self, bounds: Bounds, solver: LaplacianSolver, eps: float) -> Iterator[Candidate]:
         m, accuracy = bounds.graph.edge_count, FIRST_EPS

@@ -13,6 +13,7 @@ Laplacian. It converges for fixed weights; while they change, only the certified
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -21,7 +22,6 @@ from mwuflow.bounds.best import Bounds, Candidate
 from mwuflow.compiled.kernel import kernel
 from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver
 from mwuflow.learn import Box, Entropy, Reply, boost, mirror_descent
-from mwuflow.network.network import Network
 
 STEPS = 4  # electrical flows in a round
 KAPPA, KAPPA_DECAY, KAPPA_FLOOR = 0.2, 0.6, 0.02
@@ -37,9 +37,7 @@ class Feedback:
     """For directed, undirected and mixed graphs. An `eta` of 0 switches Hedge off."""
 
     eta: float = 16.0
-
-    def check(self, network: Network) -> None:
-        pass
+    undirected_only: ClassVar[bool] = False
 
     def rounds(self, bounds: Bounds, solver: LaplacianSolver, eps: float) -> Iterator[Candidate]:
         oracle = FeedbackOracle(bounds, solver)

@@ -1,16 +1,14 @@
 """What a boosting method must offer."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from mwuflow.bounds.best import Bounds, Candidate
 from mwuflow.electrical.laplacian import LaplacianSolver
-from mwuflow.network.network import Network
 
 
 class Method(Protocol):
-    def check(self, network: Network) -> None:
-        """Raise InputError if the method cannot serve this network."""
+    undirected_only: ClassVar[bool]
 
     def rounds(self, bounds: Bounds, solver: LaplacianSolver, eps: float) -> Iterator[Candidate]:
         """Boost, yielding after each round. The caller keeps `bounds` up to date, and stops.

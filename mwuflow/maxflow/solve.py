@@ -5,48 +5,53 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from mwuflow.answer.result import FlowResult, Interrupted, Progress, StopReason
 from mwuflow.arrays import frozen
 from mwuflow.bounds.best import Bounds
 from mwuflow.bounds.cuts import BestCut
 from mwuflow.bounds.narrowing import Unbounded
-from mwuflow.electrical.laplacian import LaplacianSolver
+from mwuflow.electrical.laplacian import LaplacianSolver, check_solver
 from mwuflow.electrical.multigrid import Multigrid
 from mwuflow.errors import InputError
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 from mwuflow.maxflow.feedback import Feedback
 from mwuflow.maxflow.method import Method
 from mwuflow.network.convert import as_network
 from mwuflow.network.network import Network
 from mwuflow.network.problem import as_problem, names, terminals
-from mwuflow.network.result import FlowResult, Interrupted, Progress, StopReason
 
 
 def max_flow(
     graph: Any,
     source: Any,
     sink: Any,
-    capacity: str = "capacity",
+    capacity: str | None = None,
     eps: float = 0.01,
     time_limit: float | None = None,
     *,
     default_capacity: float | None = None,
+    unit: bool = False,
     method: Method | None = None,
     solver: LaplacianSolver | None = None,
     callback: Callable[[Progress], object] | None = None,
 ) -> FlowResult:
     """A flow from source to sink, and a cut that proves it within `eps` of the maximum.
 
-    `graph` is a Network, a networkx graph or a scipy sparse matrix; it is not changed. After
+    `graph` is a Network, a networkx graph or a scipy sparse matrix; it is not changed. `capacity`
+    names the edge attribute: by default "capacity", or the one that a Network already uses. After
     `time_limit` seconds the run ends with the bounds it has. `callback` sees them after each
     round. Ctrl-C raises `Interrupted`, which holds the best answer so far.
     """
     started = time.perf_counter()
     method, solver = method or Feedback(), solver or Multigrid()
     _check_options(eps, time_limit, method, solver)
-    network = as_network(graph).using(capacity, default_capacity=default_capacity)
+    network = as_network(graph, prefer_undirected=method.undirected_only)
+    network = network.using(capacity, default_capacity=default_capacity, unit=unit)
     sources, sinks = terminals(network, source, sink)
-    layout = Graph(as_problem(network, sources, sinks))
-    method.check(network)
+    layout = BlockGraph(as_problem(network, sources, sinks))
+    if method.undirected_only and (one_way := network.capacity != network.reverse_capacity).any():
+        complaint = "is directed, but this method is for undirected graphs: use feedback"
+        raise network.edge_error(int(one_way.argmax()), complaint)
     try:
         bounds = Bounds(layout, BestCut(layout))
     except Unbounded as unbounded:
@@ -95,10 +100,7 @@ def _check_options(eps: float, time_limit: float | None, method: Any, solver: An
         raise InputError(f"the time limit must be 0 or more seconds, not {time_limit!r}")
     if isinstance(method, type) or not hasattr(method, "rounds"):
         raise InputError(f"method must be mwuflow.Feedback() or mwuflow.Classic(), not {method!r}")
-    if isinstance(solver, type) or not hasattr(solver, "for_graph"):
-        raise InputError(
-            f"solver must be mwuflow.Multigrid(), PyAMG() or JacobiCG(), not {solver!r}"
-        )
+    check_solver(solver)
 
 
 def _unbounded(network: Network, darts: list[int]) -> InputError:

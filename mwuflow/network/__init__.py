@@ -1,1 +1,1 @@
-"""Networks, results and their proofs. Knows nothing of solvers."""
+"""Networks: nodes, edges, attributes and capacities. Knows nothing of solvers."""

@@ -12,6 +12,7 @@ from mwuflow.network.columns import (
     NotANumber,
     SoleNumber,
     as_number,
+    cells,
     numeric,
     numeric_names,
     spellings,
@@ -28,11 +29,11 @@ class CapacityRule:
     unit: bool = False  # every edge counts 1
 
     def changed(self, name: str | None, default: Number | None, unit: bool) -> "CapacityRule":
-        named = name is not None and name != USUAL_NAME
+        named = name is not None
         if unit and (named or default is not None):
             raise InputError("--unit counts every edge as 1: leave out the other capacity options")
         return CapacityRule(
-            name if named and name is not None else self.name,
+            self.name if name is None else name,
             self.default if default is None else _checked_default(default),
             unit or (self.unit and not named),
         )
@@ -62,6 +63,17 @@ def find_attribute(name: str, attributes: Mapping[str, Column], file: str | None
     if len(matches) > 1:
         raise InputError(f"{name!r} could be {_listed(matches)}: spell out the one you mean", file)
     return matches[0] if matches else None
+
+
+def in_any_case(name: str, attributes: Mapping[str, Column]) -> Column:
+    """The column of this name, with its gaps filled from the same name in other letter cases."""
+    column = attributes[name]
+    has_gaps = np.ma.is_masked(column) if isinstance(column, np.ndarray) else None in column
+    for other in spellings(name, attributes) if has_gaps else ():
+        if other != name:
+            pairs = zip(cells(column), cells(attributes[other]), strict=True)
+            column = [spare if value is None else value for value, spare in pairs]
+    return column
 
 
 def choose_attribute(

@@ -68,12 +68,17 @@ def as_number(value: object) -> Number:
     raise ValueError(f"{value!r} is not a number")
 
 
+def cells(column: Column) -> Sequence[Any]:
+    """The column as plain Python values, with None for a gap."""
+    return column.tolist() if isinstance(column, np.ndarray) else column
+
+
 def numeric(column: Column) -> NumericColumn:
     """The column as numbers. Raises NotANumber at the first value that is none."""
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
         mask = np.ma.getmaskarray(column) if np.ma.is_masked(column) else None
         return NumericColumn(_widened(np.ma.filled(column, 0)), mask)
-    values = column.tolist() if isinstance(column, np.ndarray) else column
+    values = cells(column)
     if set(map(type, values)) <= {int, float}:
         return NumericColumn(pack(values), None)
     parsed: list[Number] = [0] * len(values)

@@ -12,7 +12,8 @@ from mwuflow.network.network import Network
 from mwuflow.network.nodes import Nodes
 
 
-def as_network(graph: Any) -> Network:
+def as_network(graph: Any, prefer_undirected: bool = False) -> Network:
+    """With `prefer_undirected`, a symmetric matrix is undirected: its upper half has the edges."""
     if isinstance(graph, Network):
         return graph
     # Whoever holds such an object has imported its package; the others need not wait for it.
@@ -20,7 +21,7 @@ def as_network(graph: Any) -> Network:
     if networkx and isinstance(graph, networkx.Graph):
         return _from_networkx(graph)
     if sparse and sparse.issparse(graph):
-        return _from_sparse(graph)
+        return _from_sparse(graph, prefer_undirected)
     raise InputError(
         "the graph must be a mwuflow.Network, a networkx graph or a scipy sparse matrix, not "
         f"{type(graph).__name__}; mwuflow.read(path) opens a file"
@@ -55,9 +56,13 @@ def _from_networkx(graph: Any) -> Network:
     )
 
 
-def _from_sparse(matrix: Any) -> Network:
+def _from_sparse(matrix: Any, prefer_undirected: bool) -> Network:
     """Each stored entry (i, j) is an arc from i to j, in the order of `matrix.tocoo()`."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"the matrix must be square, not of shape {matrix.shape}")
     entries = matrix.tocoo()
-    return Network.from_arrays(entries.row, entries.col, entries.data, node_count=matrix.shape[0])
+    capacity, reverse = entries.data, None
+    if prefer_undirected and (matrix != matrix.T).nnz == 0:
+        capacity = reverse = np.where(entries.row < entries.col, capacity, 0)
+    ends = entries.row, entries.col
+    return Network.from_arrays(*ends, capacity, reverse, node_count=matrix.shape[0])

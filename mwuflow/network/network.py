@@ -129,9 +129,8 @@ class Network:
         if name is None:
             forward = rule.uniform(self.edge_count)
         else:
-            forward = capacities.amounts(
-                self.edge_attributes[name], name, rule.default, self.edge_error
-            )
+            column = capacities.in_any_case(name, self.edge_attributes)
+            forward = capacities.amounts(column, name, rule.default, self.edge_error)
         if self.reverse_column is not None:
             back = capacities.amounts(
                 self.reverse_column, "reverse capacity", rule.default, self.edge_error

@@ -40,12 +40,15 @@ class Nodes:
         """The index of the node with this name, or an error that helps to find it."""
         found = self.find(name)
         if found is None:
-            raise InputError(f"there is no node {name!r}; {self._advice(name)}")
+            raise InputError(self._why_unknown(name))
         return found
 
     @cached_property
     def _positions(self) -> dict[Hashable, int]:
         return {name: index for index, name in enumerate(self.names)}
+
+    def _why_unknown(self, name: Any) -> str:
+        return f"there is no node {name!r}; {self._advice(name)}"
 
     def _advice(self, name: Any) -> str:
         if not len(self):
@@ -83,14 +86,14 @@ class FileNodes(Nodes):
     def _positions(self) -> dict[Hashable, int]:
         return {str(name): index for index, name in enumerate(self.names)}
 
-    def _advice(self, name: Any) -> str:
+    def _why_unknown(self, name: Any) -> str:
         if self.labels is not None:
             pairs = list(zip(map(str, self.ids), self.labels, strict=True))
             if ids := [node for node, label in pairs if label == str(name)]:
-                return f"that label is ambiguous, so name one of these ids: {', '.join(ids[:20])}"
+                return f"the label {name!r} is ambiguous: name one of the ids {', '.join(ids[:20])}"
             if labels := [label for node, label in pairs if node == str(name)]:
-                return f"the node with that id goes by its label {labels[0]!r} (or use --by-id)"
-        return super()._advice(name)
+                return f"the node with id {name} goes by its label {labels[0]!r} (or use --by-id)"
+        return super()._why_unknown(name)
 
 
 def _names(ids: Sequence[Any], labels: Sequence[str | None]) -> Sequence[Any]:

@@ -32,6 +32,10 @@ def choose_terminals(
     }
     for rule in _RULES:
         start, end = (named.get(role) or rule(network, role) for role in names)
+        if start and end and start.node == end.node and len(named) == 1:
+            other = "sink" if "source" in named else "source"
+            cause = f"is both source and sink, as the file makes it the {other}: add --{other} NAME"
+            raise InputError(f"{network.nodes[start.node]!r} {cause}", network.file)
         if start and end:
             return start, end
     missing = [role for role in names if role not in named]

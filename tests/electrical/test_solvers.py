@@ -9,7 +9,7 @@ import pytest
 import mwuflow
 from benchmarks.families import FAMILIES, as_network
 from mwuflow.electrical.laplacian import Laplacian
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 from mwuflow.network.problem import as_problem, terminals
 
 
@@ -22,7 +22,7 @@ def solver(request):
 def test_meets_the_demand_on_every_family(solver, family):
     problem = FAMILIES[family](20_000, 5)
     network = as_network(problem)
-    graph = Graph(as_problem(network, *terminals(network, problem.source, problem.sink)))
+    graph = BlockGraph(as_problem(network, *terminals(network, problem.source, problem.sink)))
     laplacian = Laplacian(graph, network.capacity[graph.origin >> 1].astype(float))
     truth = np.random.default_rng(0).random(graph.node_count) * graph.inner
     demand = -laplacian.inflow(truth) * graph.inner
@@ -70,3 +70,9 @@ def test_no_path_is_infinite_resistance():
     found = mwuflow.electrical_flow(mwuflow.Network.from_arrays([0, 1], [2, 3], 1), 0, 1)
     assert found.effective_resistance == math.inf
     assert not found.currents.any()
+
+
+def test_a_symmetric_matrix_is_an_undirected_graph():
+    matrix = nx.to_scipy_sparse_array(nx.path_graph(3))
+    assert mwuflow.electrical_flow(matrix, 0, 2).effective_resistance == pytest.approx(2)
+    assert mwuflow.max_flow(matrix, 0, 2, method=mwuflow.Classic()).upper_bound == 1

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 import mwuflow
 from mwuflow.bounds.best import Bounds
 from mwuflow.bounds.cuts import BestCut
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 from mwuflow.learn import boost, hedge
 from mwuflow.maxflow.classic import ClassicOracle
 from mwuflow.network.convert import as_network
@@ -36,7 +36,7 @@ def test_congestion_invariant_holds_in_every_round():
     for path in range(k):
         graph.add_edges_from(pairwise(["s", *((path, i) for i in range(k - 1)), "t"]))
     network = as_network(graph)
-    layout = Graph(as_problem(network, *terminals(network, "s", "t")))
+    layout = BlockGraph(as_problem(network, *terminals(network, "s", "t")))
     bounds = Bounds(layout, BestCut(layout))
     oracle, m = ClassicOracle(bounds, mwuflow.Multigrid(), eps), layout.edge_count
     beta, worst = math.sqrt(1 + eps / 3), []

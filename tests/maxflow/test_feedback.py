@@ -29,11 +29,11 @@ def test_families_converge_in_few_rounds(family):
     assert 1 <= result.rounds <= 10
 
 
-@pytest.mark.parametrize("family", ["grid3d", "mesh", "layered", "denoise2d"])
+@pytest.mark.parametrize("family", ["segment3d", "social", "mesh", "layered", "denoise2d"])
 def test_graphs_in_several_blocks_converge(family):
     result = solve(FAMILIES[family](900_000, 7))
     mwuflow.verify(result)
-    assert result.converged and result.rounds <= 10
+    assert result.converged and result.rounds <= 7
 
 
 def test_hedge_does_the_work():
@@ -102,3 +102,15 @@ def test_interrupt_carries_the_best_answer_so_far():
 def test_bad_options_are_refused(options):
     with pytest.raises(mwuflow.InputError, match="must be"):
         mwuflow.max_flow(mwuflow.Network.from_arrays([0], [1], [3]), 0, 1, **options)
+
+
+def test_capacity_is_found_in_whichever_letter_case_each_edge_has():
+    graph = nx.DiGraph([(0, 2, {"capacity": 5}), (2, 1, {"Capacity": 3})])
+    assert mwuflow.max_flow(graph, 0, 1, default_capacity=100).upper_bound == 3
+
+
+def test_a_named_capacity_overrides_the_one_a_network_uses():
+    network = mwuflow.max_flow(nx.DiGraph([(0, 1, {"capacity": 5, "w": 2})]), 0, 1, "w").network
+    assert mwuflow.max_flow(network, 0, 1).upper_bound == 2
+    assert mwuflow.max_flow(network, 0, 1, "capacity").upper_bound == 5
+    assert mwuflow.max_flow(network, 0, 1, unit=True).upper_bound == 1

@@ -149,7 +149,7 @@ def test_every_file_node_is_found_by_its_name(labels):
 @pytest.mark.parametrize(
     ("nodes", "name", "words"),
     [
-        (FileNodes([4, 5], ["Port", "Port"]), "Port", "ids: 4, 5"),
+        (FileNodes([4, 5], ["Port", "Port"]), "Port", "ids 4, 5"),
         (FileNodes([4], ["Harbour"]), "harbor", "did you mean 'Harbour'"),
         (FileNodes([4], ["Harbour"]), 4, "--by-id"),
         (FileNodes(range(1, 9)), "007", "1 to 8"),

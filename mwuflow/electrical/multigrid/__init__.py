@@ -13,7 +13,7 @@ from mwuflow.arrays import Floats
 from mwuflow.electrical.laplacian import Laplacian, PreparedSolver
 from mwuflow.electrical.multigrid.cycle import Cycle
 from mwuflow.electrical.multigrid.hierarchy import Hierarchy
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Multigrid:
 
     max_steps: int = 300
 
-    def for_graph(self, graph: Graph) -> Callable[[Laplacian], PreparedSolver]:
+    def for_graph(self, graph: BlockGraph) -> Callable[[Laplacian], PreparedSolver]:
         hierarchy = Hierarchy(graph)
 
         def prepare(laplacian: Laplacian) -> PreparedSolver:

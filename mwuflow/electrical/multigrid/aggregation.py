@@ -39,7 +39,6 @@ def measure(
         strongest[u] = max(strongest[u], w)
         lower[v] = u if w > lower_weight[v] else lower[v]
         lower_weight[v] = max(lower_weight[v], w)
-    grounded[nodes[1] - 2] = 0  # an edge from source to sink
 
 
 @kernel
@@ -73,6 +72,8 @@ def aggregate(
     Nodes that the ground holds need no coarse correction and stay behind. Aggregates are numbered
     from the block's first node. `linked` becomes the inverse of the Laplacian's diagonal.
     """
+    for u in range(nodes[1] - 2, nodes[1]):
+        linked[u] = grounded[u] = 0  # the ground never moves, whatever is attached to it
     for u in range(nodes[0], nodes[1]):
         group[u] = GROUNDED if grounded[u] >= linked[u] + linked[u] else FREE
         diagonal = np.float64(linked[u] + grounded[u])

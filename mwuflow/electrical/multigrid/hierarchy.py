@@ -11,7 +11,7 @@ import numpy as np
 from mwuflow.arrays import Floats, Ints
 from mwuflow.electrical.multigrid import aggregation
 from mwuflow.layout.blocks import Blocks
-from mwuflow.layout.graph import Graph
+from mwuflow.layout.graph import BlockGraph
 
 SPLIT_EDGES = 150_000  # a level below one that is smaller than this is a single block
 SPLIT_SEAM = 0.4  # and so is one below a level with this share of its edges in the seam
@@ -20,7 +20,7 @@ Edges = tuple[Ints, Ints, Floats]
 
 
 class Hierarchy:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: BlockGraph) -> None:
         self.graph = graph
         self.levels: list[Blocks] = []
         self.vectors: Floats = np.empty((5, 0))  # the inverse diagonal, and four for the cycle

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from mwuflow.answer.result import FlowResult, crossing
 from mwuflow.arrays import Bools, Number, Numbers
 from mwuflow.errors import CertificateError
 from mwuflow.network.network import Network
 from mwuflow.network.numbers import EXACT_IN_FLOAT, total
-from mwuflow.network.result import FlowResult, crossing
 
 TOLERANCE = 1e-9  # of the value, for flows in floating point; integer flows get none
 

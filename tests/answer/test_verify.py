@@ -54,4 +54,4 @@ def test_it_imports_no_solver():
     program = "import sys; from mwuflow import verify; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     packages = {name.split(".")[1] for name in loaded if name.startswith("mwuflow.")}
-    assert packages == {"arrays", "errors", "network"}
+    assert packages == {"answer", "arrays", "errors", "network"}

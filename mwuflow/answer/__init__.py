@@ -1,0 +1,1 @@
+"""What a solve returns, and rechecking it. Knows nothing of solvers."""
