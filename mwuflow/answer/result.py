@@ -1,17 +1,20 @@
 """What a solve returns: two bounds on the maximum flow, each with its proof."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
 from mwuflow.arrays import Bools, Ints, Number, Numbers
 from mwuflow.network.network import Network
-from mwuflow.network.numbers import relative_gap
+from mwuflow.network.numbers import join, relative_gap, total
 
-StopReason = Literal["time limit", "interrupted", "stalled"]
+if TYPE_CHECKING:
+    from mwuflow.answer.paths import Path
+
+StopReason = Literal["time limit", "interrupted"]
 
 
 class CutEdge(NamedTuple):
@@ -20,6 +23,12 @@ class CutEdge(NamedTuple):
     edge: int  # its place in the input
     tail: Hashable
     head: Hashable
+    capacity: Number
+
+
+class CutNode(NamedTuple):
+    node: int
+    name: Hashable
     capacity: Number
 
 
@@ -37,6 +46,8 @@ class FlowResult:
     eps: float  # the gap that was asked for
     rounds: int
     stopped: StopReason | None = None  # why the run ended short of eps
+    finished_exactly: bool = False  # boosting stalled, and the exact solver took over
+    node_in_cut: Bools | None = None  # for each node, where nodes have capacities
 
     @property
     def gap(self) -> float:
@@ -55,16 +66,42 @@ class FlowResult:
     def cut(self) -> list[CutEdge]:
         """The edges with capacity from the source side to the sink side, in input order."""
         network, names = self.network, self.network.nodes
-        edges, forward, capacity = crossing(network, self.source_side)
+        edges, forward, capacity = crossing(network, self.source_side, self.node_in_cut)
         tails = np.where(forward, network.tail[edges], network.head[edges]).tolist()
         heads = np.where(forward, network.head[edges], network.tail[edges]).tolist()
-        rows = zip(edges.tolist(), tails, heads, capacity.tolist(), strict=True)
+        rows = zip(edges.tolist(), tails, heads, _plain(network, capacity), strict=True)
         return [CutEdge(e, names[u], names[v], amount) for e, u, v, amount in rows]
 
     @property
     def cut_edges(self) -> list[tuple[Hashable, Hashable]]:
         """The cut as (tail, head) pairs of node names, with the tail on the source side."""
         return [(edge.tail, edge.head) for edge in self.cut]
+
+    @cached_property
+    def node_cut(self) -> list[CutNode]:
+        """The nodes whose own capacity is part of the cut."""
+        limits = self.network.node_capacity
+        if self.node_in_cut is None or limits is None:
+            return []
+        nodes = np.flatnonzero(self.node_in_cut)
+        rows = nodes.tolist(), self.network.nodes.named(nodes), _plain(self.network, limits[nodes])
+        return list(map(CutNode, *rows))
+
+    @property
+    def cut_nodes(self) -> list[Hashable]:
+        return [node.name for node in self.node_cut]
+
+    def paths(self) -> "Iterator[Path]":
+        """The flow as paths from a source to a sink, largest first, found as they are asked for."""
+        from mwuflow.answer.paths import paths
+
+        return paths(self)
+
+    def flow_dict(self) -> dict[Hashable, dict[Hashable, Number]]:
+        """The flow in the shape that networkx gives it: `flow[u][v]`."""
+        from mwuflow.answer.flow_dict import flow_dict
+
+        return flow_dict(self)
 
     def __repr__(self) -> str:
         ending = f", stopped={self.stopped!r}" if self.stopped else ""
@@ -74,13 +111,33 @@ class FlowResult:
         )
 
 
-def crossing(network: Network, source_side: Bools) -> tuple[Ints, Bools, Numbers]:
-    """The edges that a cut severs, whether each crosses from tail to head, and its capacity."""
+def _plain(network: Network, amounts: Numbers) -> list[Number]:
+    """Integers that share an array with inf are held as floats, and come out as integers."""
+    whole = network.integral and amounts.dtype.kind == "f" and np.isfinite(amounts).all()
+    return (amounts.astype(np.int64) if whole else amounts).tolist()
+
+
+def cut_capacity(network: Network, source_side: Bools, node_in_cut: Bools | None) -> Number:
+    amounts = crossing(network, source_side, node_in_cut)[2]
+    if node_in_cut is not None and network.node_capacity is not None:
+        amounts = join([amounts, network.node_capacity[node_in_cut]])
+    return total(amounts, network.integral)
+
+
+def crossing(
+    network: Network, source_side: Bools, node_in_cut: Bools | None = None
+) -> tuple[Ints, Bools, Numbers]:
+    """The edges that a cut severs, whether each crosses from tail to head, and its capacity.
+
+    An edge at a node in the cut goes with that node, and is not counted.
+    """
     from_source = source_side[network.tail]
     edges = np.flatnonzero(from_source != source_side[network.head])
     forward = from_source[edges]
     capacity = np.where(forward, network.capacity[edges], network.reverse_capacity[edges])
     used = capacity > 0
+    if node_in_cut is not None:
+        used &= ~(node_in_cut[network.tail[edges]] | node_in_cut[network.head[edges]])
     return edges[used], forward[used], capacity[used]
 
 

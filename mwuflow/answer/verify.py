@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mwuflow.answer.result import FlowResult, crossing
+from mwuflow.answer.result import FlowResult, cut_capacity
 from mwuflow.arrays import Bools, Number, Numbers
 from mwuflow.errors import CertificateError
 from mwuflow.network.network import Network
@@ -24,6 +24,7 @@ def verify(result: FlowResult) -> None:
     slack = TOLERANCE * result.value if flow.dtype.kind == "f" else 0
     _check_capacities(network, flow)
     _check_conservation(result, sources, sinks, slack)
+    _check_node_capacities(network, flow, slack)
     _check_cut(result, sources, sinks)
     if result.converged and result.gap > result.eps + (TOLERANCE if slack else 0):
         raise CertificateError(f"the gap is {result.gap:.3g}, not within eps = {result.eps}")
@@ -76,13 +77,34 @@ def net_inflow(network: Network, flow: Numbers) -> Numbers:
     return inflow
 
 
+def _check_node_capacities(network: Network, flow: Numbers, slack: Number) -> None:
+    if network.node_capacity is None:
+        return
+    amounts = np.abs(flow).astype(float if slack else object)
+    for way, forwards, backwards in (
+        ("enters", network.head, network.tail),
+        ("leaves", network.tail, network.head),
+    ):
+        through = np.zeros(network.node_count, amounts.dtype)
+        np.add.at(through, np.where(flow > 0, forwards, backwards), amounts)
+        over = through - slack > network.node_capacity
+        if over.any():
+            node = int(over.argmax())
+            raise CertificateError(
+                f"{through[node]} {way} the node {network.nodes[node]!r}, "
+                f"whose capacity is {network.node_capacity[node]}"
+            )
+
+
 def _check_cut(result: FlowResult, sources: Bools, sinks: Bools) -> None:
-    network, side = result.network, result.source_side
+    network, side, in_cut = result.network, result.source_side, result.node_in_cut
+    if in_cut is not None and (network.node_capacity is None or in_cut.shape != side.shape):
+        raise CertificateError("the cut has nodes in it that have no capacity in the graph")
     misplaced = (sources & ~side) | (sinks & side)
     if misplaced.any():
         name = network.nodes[int(np.argmax(misplaced))]
         raise CertificateError(f"the cut does not separate the terminals: {name!r} is misplaced")
-    capacity = total(crossing(network, side)[2], network.integral)
+    capacity = cut_capacity(network, side, result.node_in_cut)
     if capacity != result.upper_bound:
         raise CertificateError(
             f"the upper bound is {result.upper_bound}, but the cut's capacity is {capacity}"

@@ -44,6 +44,10 @@ class GridFlow:
         units = int(self.excess[blocks.sinks].sum()) + sum(blocks.over_nodes(_deficit, self.excess))
         return from_units(int(units), self.exponent, self.graph.problem.integral)
 
+    def in_units(self, exponent: int) -> Ints:
+        """The flow on another grid, to the nearest unit."""
+        return np.rint(np.ldexp(self.flow, self.exponent - exponent)).astype(np.int64)
+
     def balance(self) -> None:
         """Push every imbalance towards the terminals, through edges with slack both ways."""
         roots = self.graph.blocks.sources + self.graph.blocks.sinks

@@ -35,6 +35,10 @@ class Bounds:
         return self._best[0]
 
     @property
+    def best_flow(self) -> GridFlow | None:
+        return self._best[1]
+
+    @property
     def upper(self) -> float:
         """The best cut's capacity, in the scaled unit."""
         return self.scaled.units(self.cut.capacity)

@@ -13,6 +13,7 @@ from mwuflow.layout.graph import BlockGraph
 from mwuflow.layout.search import widest_forest
 
 TAME_SPREAD = 1e6  # with darts this alike, every node is reached and no number is out of range
+TOO_LARGE = "the flow is too large for floating point: scale the capacities down"
 
 
 class Narrowed(NamedTuple):
@@ -45,7 +46,7 @@ def narrow(graph: BlockGraph, cut: BestCut) -> Narrowed:
         cut.sweep_order(scaled, forward, from_source=True)
         cut.sweep_order(scaled, backward, from_source=False)
         if cut.capacity == math.inf:
-            raise InputError("the flow is too large for floating point: scale the capacities down")
+            raise InputError(TOO_LARGE)
         fall = scaled.units(cut.capacity) / before
         if fall < 1:
             scaled = scale(graph, cut.capacity)

@@ -1,7 +1,7 @@
 """Electrical flow: the flow of one unit with the least energy Σ flow² / conductance."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,8 @@ from mwuflow.errors import InputError
 from mwuflow.layout.graph import BlockGraph
 from mwuflow.layout.search import widest_forest
 from mwuflow.network.convert import as_network
-from mwuflow.network.problem import as_problem, terminals
+from mwuflow.network.lookup import terminals
+from mwuflow.network.problem import Reduction
 
 _REFINEMENTS = 8
 
@@ -47,7 +48,8 @@ def electrical_flow(
         raise InputError(f"the tolerance must be above 0 and below 1, not {tolerance!r}")
     network = as_network(graph, prefer_undirected=True)
     network = network.using(capacity, default_capacity=default_capacity, unit=unit)
-    layout = BlockGraph(as_problem(network, *terminals(network, source, sink)))
+    network = replace(network, node_limits=None) if network.node_limits else network
+    layout = BlockGraph(Reduction(network, *terminals(network.nodes, source, sink)).problem)
     edges = layout.origin >> 1
     conductance = np.maximum(network.capacity, network.reverse_capacity)[edges].astype(np.float64)
     if np.isinf(conductance).any():

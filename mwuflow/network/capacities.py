@@ -96,6 +96,14 @@ def choose_attribute(
     )
 
 
+def choose_node_attribute(name: str, attributes: Mapping[str, Column], file: str | None) -> str:
+    found = find_attribute(name, attributes, file)
+    if found is None:
+        others = _listed(numeric_names(attributes)) or "none"
+        raise InputError(f"no node has the attribute {name!r}. Numeric ones: {others}", file)
+    return found
+
+
 def amounts(
     column: Column, name: str, default: Number | None, error: Callable[[int, str], InputError]
 ) -> Numbers:

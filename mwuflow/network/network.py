@@ -4,6 +4,7 @@ Edge e joins tail[e] to head[e] and carries any amount in [-reverse_capacity[e],
 undirected edge has both equal, and a one-way arc has no reverse capacity.
 """
 
+import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -36,6 +37,7 @@ class Network:
     graph_attributes: Mapping[str, Any] = field(default_factory=dict)
     capacity_rule: capacities.CapacityRule = field(default_factory=capacities.CapacityRule)
     reverse_column: Column | None = None  # reverse capacities given edge by edge
+    node_limits: str | None = None  # the node attribute that limits what passes through a node
     declared_sources: tuple[int, ...] = ()  # terminals that the file's format marks
     declared_sinks: tuple[int, ...] = ()
     file: str | None = None
@@ -49,6 +51,7 @@ class Network:
         reverse_capacity: ArrayLike | None = None,
         *,
         node_count: int | None = None,
+        node_capacity: ArrayLike | None = None,
     ) -> "Network":
         """A network on nodes 0..n-1. Edges are one-way arcs unless given a reverse capacity.
 
@@ -58,18 +61,22 @@ class Network:
         if len(tails) != len(heads):
             raise InputError(f"tail has {len(tails)} entries but head has {len(heads)}")
         needed = int(max(tails.max(initial=-1), heads.max(initial=-1))) + 1
+        if node_count is None and np.ndim(node_capacity):
+            node_count = max(needed, np.shape(node_capacity)[0])  # type: ignore[arg-type]
         if node_count is not None and not needed <= node_count <= MAX_NODES:
             raise InputError(f"node_count must be between {needed} and {MAX_NODES:,}")
-        forward = _edge_column(capacity, len(tails), "capacity")
+        forward = _column(capacity, len(tails), "capacity")
         both_ways = reverse_capacity is capacity
         reverse = None
         if reverse_capacity is not None and not both_ways:
-            reverse = _edge_column(reverse_capacity, len(tails), "reverse_capacity")
+            reverse = _column(reverse_capacity, len(tails), "reverse_capacity")
         nodes = Nodes(range(needed if node_count is None else node_count))
         columns = {"capacity": forward}
-        return Network(
-            nodes, tails, heads, not both_ways, columns, reverse_column=reverse
-        ).checked()
+        network = Network(nodes, tails, heads, not both_ways, columns, reverse_column=reverse)
+        if node_capacity is not None:
+            limits = {"capacity": _column(node_capacity, len(nodes), "node_capacity")}
+            network = replace(network, node_attributes=limits, node_limits="capacity")
+        return network.checked()
 
     def using(
         self,
@@ -77,14 +84,26 @@ class Network:
         *,
         default_capacity: Number | None = None,
         unit: bool = False,
+        node_capacity: str | None = None,
+        directed: bool | None = None,
     ) -> "Network":
-        """The same graph with capacities from another attribute, with gaps filled, or all 1."""
+        """The same graph with capacities from another attribute, with gaps filled, or all 1;
+        with capacities on its nodes; or with every edge one-way, or two-way."""
+        changes: dict[str, Any] = {}
         rule = self.capacity_rule.changed(capacity, default_capacity, unit)
-        return self if rule == self.capacity_rule else replace(self, capacity_rule=rule)
+        if rule != self.capacity_rule:
+            changes |= {"capacity_rule": rule}
+        if node_capacity not in (None, self.node_limits):
+            changes |= {"node_limits": node_capacity}
+        if directed is not None and self.reverse_column is not None:
+            raise InputError("the reverse capacities already settle the direction of these edges")
+        if directed is not None and directed is not self.directed:
+            changes |= {"directed": bool(directed)}
+        return replace(self, **changes) if changes else self
 
     def checked(self) -> "Network":
         """Read the capacities now, so that a bad one is reported at once."""
-        _ = self.capacity, self.reverse_capacity
+        _ = self.capacity, self.reverse_capacity, self.node_capacity
         return self
 
     @property
@@ -109,9 +128,28 @@ class Network:
         return self._limits[1]
 
     @cached_property
+    def node_capacity_attribute(self) -> str | None:
+        if self.node_limits is None:
+            return None
+        return capacities.choose_node_attribute(self.node_limits, self.node_attributes, self.file)
+
+    @cached_property
+    def node_capacity(self) -> Numbers | None:
+        """For each node, with inf where there is no limit; None unless an attribute was chosen."""
+        if (name := self.node_capacity_attribute) is None:
+            return None
+
+        def error(node: int, complaint: str) -> InputError:
+            return InputError(f"the node {self.nodes[node]!r} {complaint}", self.file)
+
+        column = capacities.in_any_case(name, self.node_attributes)
+        return frozen(capacities.amounts(column, name, math.inf, error))
+
+    @cached_property
     def integral(self) -> bool:
         """Whether every finite capacity is an integer."""
-        return is_whole(self.capacity) and is_whole(self.reverse_capacity)
+        limits = self.capacity, self.reverse_capacity, self.node_capacity
+        return all(amounts is None or is_whole(amounts) for amounts in limits)
 
     def edge_ends(self, edge: int) -> tuple[Hashable, Hashable]:
         return self.nodes[self.tail[edge]], self.nodes[self.head[edge]]
@@ -163,11 +201,11 @@ def _node_numbers(values: ArrayLike, name: str) -> Ints:
     return array.astype(np.int32)
 
 
-def _edge_column(values: Any, edges: int, name: str) -> Column:
+def _column(values: Any, rows: int, name: str) -> Column:
     # numpy would round a list that mixes huge integers with floats
     array = np.array(values, object) if isinstance(values, list | tuple) else np.asanyarray(values)
     if array.ndim == 0:
-        return np.full(edges, array)
-    if array.shape != (edges,):
-        raise InputError(f"{name} has shape {array.shape}, but there are {edges} edges")
+        return np.full(rows, array)
+    if array.shape != (rows,):
+        raise InputError(f"{name} has shape {array.shape}, but needs {rows} entries")
     return array.copy()

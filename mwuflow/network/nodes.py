@@ -27,6 +27,9 @@ class Nodes:
     def __getitem__(self, index: Any) -> Hashable:
         return self.names[index]
 
+    def named(self, indices: Any) -> tuple[Hashable, ...]:
+        return tuple(map(self.__getitem__, indices.tolist()))
+
     def find(self, name: Any) -> int | None:
         """The index of the node with this name, if there is one."""
         try:

@@ -1,14 +1,17 @@
-"""A network with its terminals, in the plain form that solvers see."""
+"""A network with its terminals, in the plain form that solvers see, and the way back.
 
-from collections.abc import Hashable
+A node with a capacity becomes two, an entrance and an exit, joined by an arc of that capacity.
+Edges arrive at entrances and leave from exits, so a two-way edge at such a node becomes two arcs.
+"""
+
+import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from mwuflow.arrays import Ints, Numbers
-from mwuflow.errors import InputError
+from mwuflow.arrays import Bools, Ints, Numbers
 from mwuflow.network.network import Network
+from mwuflow.network.numbers import join
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +28,50 @@ class Problem:
     integral: bool
 
 
-def terminals(network: Network, source: Any, sink: Any) -> tuple[Ints, Ints]:
-    """The indices of the named sources and sinks."""
-    sources, sinks = np.array([network.nodes.index(source)]), np.array([network.nodes.index(sink)])
-    if sources[0] == sinks[0]:
-        name = network.nodes[sources[0]]
-        raise InputError(f"{name!r} is both the source and the sink: name two different nodes")
-    return sources, sinks
+class Reduction:
+    """The problem's edges are the network's, then second arcs, then the arcs through nodes."""
 
+    def __init__(self, network: Network, sources: Ints, sinks: Ints) -> None:
+        self.network, self.sources, self.sinks = network, sources, sinks
+        n, limits = network.node_count, network.node_capacity
+        tail, head = network.tail, network.head
+        cap, back = network.capacity, network.reverse_capacity
+        self._split = self._doubled = np.empty(0, np.intp)
+        if limits is not None:
+            self._split = split = np.flatnonzero(limits != math.inf)
+            exit_of = np.arange(n, dtype=np.int32)
+            exit_of[split] = n + np.arange(len(split))
+            at_split = (exit_of[tail] >= n) | (exit_of[head] >= n)
+            self._doubled = doubled = np.flatnonzero(at_split & (back > 0))
+            tail, head = (
+                np.concatenate([exit_of[tail], exit_of[head[doubled]], split], dtype=np.int32),
+                np.concatenate([head, tail[doubled], exit_of[split]]),
+            )
+            none = np.zeros(len(doubled) + len(split), np.int64)
+            amounts = [cap, back[doubled], limits[split], np.where(at_split, 0, back), none]
+            cap, back = np.split(join(amounts), 2)
+            n, sinks = n + len(split), exit_of[sinks]
+        self.problem = Problem(n, tail, head, cap, back, sources, sinks, network.integral)
 
-def names(network: Network, indices: Ints) -> tuple[Hashable, ...]:
-    return tuple(network.nodes[index] for index in indices.tolist())
+    def edge_flow(self, flow: Numbers) -> Numbers:
+        """The problem's flow on the network's edges."""
+        m = self.network.edge_count
+        flow[self._doubled] -= flow[m : m + len(self._doubled)]
+        return flow[:m]
 
+    def cut(self, side: Bools) -> tuple[Bools, Bools | None]:
+        """The network's source side, and the nodes that are cut between entrance and exit."""
+        n = self.network.node_count
+        if self.network.node_capacity is None:
+            return side, None
+        in_cut = np.zeros(n, bool)
+        in_cut[self._split] = side[self._split] & ~side[n:]
+        side = side[:n].copy()
+        side[self.sinks] = False
+        return side, in_cut
 
-def as_problem(network: Network, sources: Ints, sinks: Ints) -> Problem:
-    edges = network.tail, network.head, network.capacity, network.reverse_capacity
-    return Problem(network.node_count, *edges, sources, sinks, network.integral)
+    def path_nodes(self, darts: list[int]) -> list[int]:
+        """The network's nodes along a path of the problem's darts, through no split node."""
+        ends = self.problem.tail, self.problem.head
+        steps = [(ends[dart & 1][dart >> 1], ends[~dart & 1][dart >> 1]) for dart in darts]
+        return [int(steps[0][0]), *(int(head) for _, head in steps)]

@@ -10,7 +10,8 @@ import mwuflow
 from benchmarks.families import FAMILIES, as_network
 from mwuflow.electrical.laplacian import Laplacian
 from mwuflow.layout.graph import BlockGraph
-from mwuflow.network.problem import as_problem, terminals
+from mwuflow.network.lookup import terminals
+from mwuflow.network.problem import Reduction
 
 
 @pytest.fixture(params=[mwuflow.Multigrid(), mwuflow.PyAMG(), mwuflow.JacobiCG()], ids=repr)
@@ -22,7 +23,9 @@ def solver(request):
 def test_meets_the_demand_on_every_family(solver, family):
     problem = FAMILIES[family](20_000, 5)
     network = as_network(problem)
-    graph = BlockGraph(as_problem(network, *terminals(network, problem.source, problem.sink)))
+    graph = BlockGraph(
+        Reduction(network, *terminals(network.nodes, problem.source, problem.sink)).problem
+    )
     laplacian = Laplacian(graph, network.capacity[graph.origin >> 1].astype(float))
     truth = np.random.default_rng(0).random(graph.node_count) * graph.inner
     demand = -laplacian.inflow(truth) * graph.inner

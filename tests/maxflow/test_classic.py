@@ -13,7 +13,8 @@ from mwuflow.layout.graph import BlockGraph
 from mwuflow.learn import boost, hedge
 from mwuflow.maxflow.classic import ClassicOracle
 from mwuflow.network.convert import as_network
-from mwuflow.network.problem import as_problem, terminals
+from mwuflow.network.lookup import terminals
+from mwuflow.network.problem import Reduction
 from tests.graphs import assert_encloses, brute_force, networks
 
 
@@ -36,7 +37,7 @@ def test_congestion_invariant_holds_in_every_round():
     for path in range(k):
         graph.add_edges_from(pairwise(["s", *((path, i) for i in range(k - 1)), "t"]))
     network = as_network(graph)
-    layout = BlockGraph(as_problem(network, *terminals(network, "s", "t")))
+    layout = BlockGraph(Reduction(network, *terminals(network.nodes, "s", "t")).problem)
     bounds = Bounds(layout, BestCut(layout))
     oracle, m = ClassicOracle(bounds, mwuflow.Multigrid(), eps), layout.edge_count
     beta, worst = math.sqrt(1 + eps / 3), []
