@@ -16,7 +16,7 @@ from mwuflow.layout.search import Forest, widest_forest
 from mwuflow.network.numbers import binary_exponent, from_units, in_units
 
 GRID_BITS = 44  # of the upper bound; the rest of 64 bits are headroom for sums
-_WIDEST = 2.0 ** (GRID_BITS + 1)
+_WIDEST = 2.0**60  # a rough flow may circulate far more than the upper bound
 _ANY = 2**62
 
 

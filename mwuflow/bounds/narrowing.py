@@ -12,7 +12,6 @@ from mwuflow.errors import InputError
 from mwuflow.layout.graph import BlockGraph
 from mwuflow.layout.search import widest_forest
 
-TAME_SPREAD = 1e6  # with darts this alike, every node is reached and no number is out of range
 TOO_LARGE = "the flow is too large for floating point: scale the capacities down"
 
 
@@ -37,7 +36,7 @@ def narrow(graph: BlockGraph, cut: BestCut) -> Narrowed:
     if cut.capacity == math.inf:
         bound_by_finite_cut(graph, cut)
     scaled = scale(graph, cut.capacity)
-    if scaled.spread <= TAME_SPREAD or cut.capacity == 0:
+    if (scaled.tame and cut.capacity < math.inf) or cut.capacity == 0:
         return Narrowed(scaled, None)
     while True:
         room, before = scaled.room(), scaled.units(min(cut.capacity, 2**scaled.exponent))
@@ -63,7 +62,7 @@ def narrow(graph: BlockGraph, cut: BestCut) -> Narrowed:
 
 def bound_by_finite_cut(graph: BlockGraph, cut: BestCut) -> None:
     """Cut around all that the source reaches by infinite darts, or raise Unbounded."""
-    infinite = graph.capacities(np.arange(2 * graph.edge_count, dtype=np.uint32)) == math.inf
+    infinite = graph.dart_capacities() == math.inf
     forest = widest_forest(graph, infinite.astype(np.float32), graph.blocks.sources)
     side = np.zeros(graph.node_count, bool)
     side[graph.blocks.sources] = side[forest.order] = True

@@ -12,13 +12,14 @@ from mwuflow.layout.graph import BlockGraph
 from mwuflow.network.numbers import EXACT_IN_FLOAT, binary_exponent, in_units
 
 NEGLIGIBLE = 2.0**-60  # of the upper bound
+TAME_SPREAD = 1e6
 
 
 class Scaled(NamedTuple):
     cap: Floats
     back: Floats
     exponent: int  # the unit is 2**exponent
-    spread: float  # the widest dart between inner nodes over the narrowest; inf if one is closed
+    tame: bool  # every dart between inner nodes is open, and they span six decades at most
 
     def units(self, amount: Number) -> float:
         return in_units(amount, self.exponent)
@@ -46,7 +47,7 @@ def scale(graph: BlockGraph, upper: Number) -> Scaled:
     clamp = 2 * in_units(upper, exponent)
     ranges = graph.blocks.over_edges(_scale, *edges, *limits, factors, clamp, cap, back)
     least, most = min(low for low, _ in ranges), max(high for _, high in ranges)
-    return Scaled(cap, back, exponent, float(most / least) if least else math.inf)
+    return Scaled(cap, back, exponent, bool(0 < most <= TAME_SPREAD * least))
 
 
 def _shrunk(integers: Numbers, upper: Number) -> Floats:

@@ -32,6 +32,7 @@ class ExactSolver:
             bound_by_finite_cut(graph, cut)
         self._graph, self._cut, self._start = graph, cut, start
         self._integral = graph.problem.integral
+        self._terminal_darts = graph.terminal_darts()
         self._limit = self._usable_capacities()
         self._flow = np.zeros(graph.edge_count, self._limit.dtype)
         self._grids: list[int] = []  # the exponent of each phase that moved flow
@@ -52,10 +53,10 @@ class ExactSolver:
             self._phase = units, left, exponent
             solver = Pseudoflow(self._graph, left, excess)
             yield from solver.run()
-            self._end_phase()
             self._cut.offer(solver.source_side)
             if self._cut.capacity == math.inf:
                 raise InputError(TOO_LARGE)
+            self._end_phase()
             if self._integral and exponent == 0:
                 break
             room = self._room()
@@ -75,13 +76,9 @@ class ExactSolver:
         return self._flow, self._cut.capacity
 
     def _usable_capacities(self) -> Numbers:
-        """For each dart; closed into a source or out of a sink. Whole numbers become integers."""
-        graph = self._graph
-        limit = graph.capacities(np.arange(2 * graph.edge_count, dtype=np.uint32))
-        start, dart = graph.darts
-        for source, sink in zip(graph.blocks.sources, graph.blocks.sinks, strict=True):
-            limit[dart[start[source] : start[source + 1]] ^ 1] = 0
-            limit[dart[start[sink] : start[sink + 1]]] = 0
+        """For each dart. Whole numbers become integers, clamped to what the flow can need."""
+        limit = self._graph.dart_capacities()
+        limit[self._terminal_darts ^ 1] = 0
         if not self._integral:
             return limit
         ample = 2 * self._cut.capacity + 1
@@ -101,11 +98,9 @@ class ExactSolver:
         else:
             with np.errstate(over="ignore"):
                 room = np.minimum(np.ldexp(room, -top), 2.0)
-        start, dart = self._graph.darts
-        blocks = self._graph.blocks
-        supply = sum(total(room[dart[start[u] : start[u + 1]]]) for u in blocks.sources)
-        demand = sum(total(room[dart[start[u] : start[u + 1]] ^ 1]) for u in blocks.sinks)
-        shift = binary_exponent(max(supply, demand, 2 * missing if self._integral else 2.0)) - BITS
+        room[self._terminal_darts ^ 1] = 0
+        supply = total(room[self._terminal_darts])
+        shift = binary_exponent(max(supply, 2 * missing if self._integral else 2.0)) - BITS
         if self._integral:
             return (room >> shift if shift > 0 else room).astype(np.int64, copy=False), max(
                 shift, 0

@@ -4,10 +4,10 @@ Every dart at a terminal is saturated, which leaves nodes with surpluses and def
 the roots of a forest. A tree with a surplus hangs itself from a neighbour one label lower, and
 pushes the surplus towards that neighbour's root, splitting where a dart fills. With no such
 neighbour, its labels rise. A label never exceeds the distance to a deficit, so a tree above an
-unused label is cut off for good: those trees are the source side of a minimum cut.
+unused label is cut off for good. In the end the nodes that reach no deficit are the largest source
+side of a minimum cut.
 
-Any flow within the capacities can be the start. Now and then the forest is dissolved and the
-labels are set to the true distances, as in push-relabel.
+Any flow within the capacities can be the start, and the first labels are the true distances.
 """
 
 from collections.abc import Iterator
@@ -24,8 +24,7 @@ PARENT, UP, CHILD, NEXT, PREVIOUS, NEXT_CHILD, NEXT_DART, NEXT_ROOT = range(8)
 FIRST, LAST, COUNT = range(3)
 NONE = -1
 CUT_OFF, TERMINAL = 2**31 - 2, 2**31 - 1  # labels
-WORK = 2_000_000  # node visits between two chances to see Ctrl-C
-RELABEL_EVERY = 6  # node visits for each node of the graph
+WORK = 1_000_000  # node visits between two chances to see Ctrl-C
 
 
 class Pseudoflow:
@@ -41,20 +40,18 @@ class Pseudoflow:
         return side
 
     def run(self) -> Iterator[None]:
-        """Yields between stretches of work. At the end no surplus can reach a deficit."""
+        """Yields after each WORK visits. At the end no surplus can reach a deficit."""
         graph, n = self._graph, self._graph.node_count
         start, dart = graph.darts
         to = np.empty(len(dart), np.uint32)
         graph.blocks.over_nodes(_list_targets, start, dart, graph.tail, graph.head, to)
         tree, levels = np.empty((n, 8), np.int32), np.empty((n + 2, 3), np.int32)
         state = start, dart, to, self._room, self._excess, self._label, tree, levels
-        queue, period = np.empty(n + 1, np.uint32), RELABEL_EVERY * n
-        while (top := _label_by_distance(*state, graph.inner, queue)) > 0:
-            for left in range(period, 0, -WORK):
-                yield
-                if (top := _grow_and_push(*state, top, min(left, WORK))) == NONE:
-                    break
-            period += period // 4  # so that the forest is left alone in the end
+        top = _label_by_distance(*state, graph.inner, np.empty(n + 1, np.uint32))
+        while (top := _grow_and_push(*state, top, WORK)) != NONE:
+            yield
+        # Every node that can still reach a deficit gets a label again, and no other.
+        _label_by_distance(*state, graph.inner, np.empty(n + 1, np.uint32))
 
 
 @kernel

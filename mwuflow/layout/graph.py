@@ -70,6 +70,20 @@ class BlockGraph:
         origin = self.origin[darts >> 1] ^ (darts & 1)
         return np.where(origin & 1, self.problem.back[origin >> 1], self.problem.cap[origin >> 1])
 
+    def dart_capacities(self) -> Numbers:
+        """What the problem allows along every dart."""
+        cap, back = self.problem.cap, self.problem.back
+        both = np.empty(2 * self.edge_count, cap.dtype)
+        self.blocks.over_edges(_gather_capacities, self.origin, cap, back, both)
+        return both
+
+    def terminal_darts(self) -> Ints:
+        """The darts out of a source, and those into a sink."""
+        start, dart = self.darts
+        leaving = [dart[start[u] : start[u + 1]] for u in self.blocks.sources]
+        entering = [dart[start[u] : start[u + 1]] ^ 1 for u in self.blocks.sinks]
+        return np.concatenate(leaving + entering)
+
     def restore(self, flow: Numbers) -> Numbers:
         """A flow on these edges as a flow on the problem's."""
         restored = np.zeros(len(self.problem.tail), flow.dtype)
@@ -146,6 +160,15 @@ def _find_crossing(
             found[last] = 2 * e + int(side[head[e]])
             last += 1
     return first, last
+
+
+@kernel
+def _gather_capacities(
+    first: int, end: int, origin: Ints, cap: Numbers, back: Numbers, both: Numbers
+) -> None:
+    for e in range(first, end):
+        flipped = origin[e] & 1
+        both[2 * e + flipped], both[2 * e + 1 - flipped] = cap[origin[e] >> 1], back[origin[e] >> 1]
 
 
 @kernel

@@ -28,8 +28,12 @@ KAPPA, KAPPA_DECAY, KAPPA_FLOOR = 0.2, 0.6, 0.02
 MEAN_RATE = np.float32(0.35)  # how far the mean flow moves towards each new one
 HEAVIEST = math.exp(30)
 MARGIN, MOST_RELIEF, MOST_PENALTY = np.float32(0.01), np.float32(0.03), np.float32(0.2)
-ONE_WAY_FROM, CAREFUL_FROM, CAREFUL_STEPS = 3, 7, 12  # rounds, rounds, steps
-PATIENCE = 15  # rounds in which the gap must close by a tenth
+
+# Slow runs turn careful; sooner on wild graphs, which have one-way arcs or spread capacities.
+ONE_WAY_FROM, CAREFUL_FROM_IF_WILD, CAREFUL_FROM = 3, 5, 8  # rounds
+CAREFUL_STEPS, CAREFUL_OVERLOAD, CAREFUL_RELIEF = 12, 0.005, 0.1
+# If the gap does not close by a tenth in so many rounds, freeze the weights; then give up.
+PATIENCE, FROZEN_TOLERANCE = 20, 1e-2
 
 
 @dataclass(frozen=True)
@@ -40,10 +44,9 @@ class Feedback:
     undirected_only: ClassVar[bool] = False
 
     def rounds(self, bounds: Bounds, solver: LaplacianSolver, eps: float) -> Iterator[Candidate]:
-        oracle = FeedbackOracle(bounds, solver)
+        oracle = FeedbackOracle(bounds, solver, learning=self.eta != 0)
         weights = oracle.start()
         hedge = mirror_descent(Entropy(Box(len(weights), 1, HEAVIEST), self.eta or 1), weights)
-        oracle.frozen = self.eta == 0
         record, record_round = math.inf, 0
         for count, step in enumerate(boost(hedge, oracle), 1):
             yield step.reply.answer
@@ -58,11 +61,11 @@ class Feedback:
 class FeedbackOracle:
     """Given Hedge's weights, take a few steps; the loss is minus each edge's overload."""
 
-    def __init__(self, bounds: Bounds, solver: LaplacianSolver) -> None:
-        self._bounds, self._graph = bounds, bounds.graph
+    def __init__(self, bounds: Bounds, solver: LaplacianSolver, learning: bool) -> None:
+        self._bounds, self._graph, self._learning = bounds, bounds.graph, learning
         self._prepare = solver.for_graph(bounds.graph)
         self._rounds = 0
-        self.frozen = False  # report no loss, so that the weights stay
+        self.frozen = False  # report no loss, so that the weights stay, and solve accurately
 
     def start(self) -> Floats:
         """Begin from a rough electrical flow of 0.7 U. Returns Hedge's first weights."""
@@ -94,28 +97,40 @@ class FeedbackOracle:
         graph, scaled = self._graph, self._bounds.scaled
         kappa = max(KAPPA * KAPPA_DECAY**self._rounds, KAPPA_FLOOR)
         self._rounds += 1
-        steps = STEPS
-        if self._rounds >= CAREFUL_FROM and scaled.spread == math.inf:
-            steps = CAREFUL_STEPS
-            narrow = np.minimum(scaled.cap, scaled.back)
-            base = narrow.clip(np.float32(0.1 * self._typical), np.float32(10 * self._typical))
-            wide = np.maximum(scaled.cap, scaled.back)
-            self._set_scale(np.minimum(wide, base + 4 * np.abs(self._mean)))
+        careful = self._rounds >= (CAREFUL_FROM if scaled.tame else CAREFUL_FROM_IF_WILD)
+        if careful:
+            self._follow_the_flow()
         gain = np.float32(kappa * self._total / (self._bounds.upper or 1.0))
         graph.blocks.over_edges(_conductances, gain, self._c, weights, self._g, self._loss)
+        steps = CAREFUL_STEPS if careful else STEPS
+        self._take_steps(steps)
+        if self.frozen or not self._learning:
+            self._loss[:] = 0
+        elif careful:
+            self._loss = _careful_losses(self._loss, steps * self._c)
+        else:
+            graph.blocks.over_edges(_losses, np.float32(steps), self._c, self._loss)
+        one_way = careful or (self._rounds >= ONE_WAY_FROM and not scaled.tame)
+        return Reply(self._loss, Candidate(self._mean, self._p, one_way))
+
+    def _take_steps(self, steps: int) -> None:
+        graph, scaled = self._graph, self._bounds.scaled
         solver = self._prepare(Laplacian(graph, self._g))
-        edges = graph.tail, graph.head, scaled.cap, scaled.back, self._g
+        state = scaled.cap, scaled.back, self._g, self._p, self._z, self._mean, self._loss
         for _ in range(steps):
             imbalance = np.zeros(graph.node_count, np.float32)
-            graph.blocks.over_edges(
-                _step, *edges, self._p, self._z, self._mean, self._loss, imbalance
-            )
-            solver.improve(self._p, imbalance)
-        graph.blocks.over_edges(_losses, np.float32(steps), self._c, self._loss)
-        if self.frozen:
-            self._loss[:] = 0
-        one_way = self._rounds >= (ONE_WAY_FROM if scaled.spread == math.inf else CAREFUL_FROM)
-        return Reply(self._loss, Candidate(self._mean, self._p, one_way))
+            graph.blocks.over_edges(_step, graph.tail, graph.head, *state, imbalance)
+            if self.frozen:
+                self._p += solver.solve(imbalance, FROZEN_TOLERANCE)
+            else:
+                solver.improve(self._p, imbalance)
+
+    def _follow_the_flow(self) -> None:
+        """Scale each edge by the flow that it carries, above a floor that sinks with the gap."""
+        cap, back, *_ = self._bounds.scaled
+        typical = self._typical * min(1, 10 * self._bounds.gap)
+        floor = np.minimum(cap, back).clip(np.float32(0.1 * typical), np.float32(10 * typical))
+        self._set_scale(np.minimum(np.maximum(cap, back), floor + 4 * np.abs(self._mean)))
 
     def _set_scale(self, c: Floats) -> None:
         self._c, self._total = c, float(c.sum(dtype=float))
@@ -176,3 +191,13 @@ def _losses(first: int, end: int, steps: float, c: Floats, loss: Floats) -> None
     for e in range(first, end):
         relative = loss[e] / (steps * c[e]) + MARGIN
         loss[e] = -min(relative, MOST_PENALTY) if relative > -MOST_RELIEF else MOST_RELIEF
+
+
+def _careful_losses(overload: Floats, scale: Floats) -> Floats:
+    """Steer each full edge towards a small overload, and relieve every edge with any slack.
+
+    The usual loss penalises an arc whose flow is small beside its scale, as if it were closed.
+    """
+    with np.errstate(all="ignore"):
+        excess = np.log(overload / (CAREFUL_OVERLOAD * scale)) / 32
+    return -np.fmin(np.fmax(excess, -CAREFUL_RELIEF), MOST_PENALTY)

@@ -1,7 +1,9 @@
 """One run on a prepared graph: boost until the bounds meet, and finish exactly if that stalls."""
 
+import math
 import time
 from collections.abc import Callable
+from itertools import islice
 
 from mwuflow.answer.result import Progress, StopReason
 from mwuflow.arrays import Number, Numbers
@@ -9,10 +11,14 @@ from mwuflow.bounds.best import Bounds
 from mwuflow.bounds.cuts import BestCut
 from mwuflow.electrical.laplacian import LaplacianSolver
 from mwuflow.exact.phases import ExactSolver
+from mwuflow.exact.pseudoflow import WORK
 from mwuflow.layout.graph import BlockGraph
+from mwuflow.maxflow.feedback import Feedback
 from mwuflow.maxflow.method import Method
 
 FINEST_EPS = 1e-6  # boosting works in float32
+COLD_VISITS, COLD_VISITS_AT_LEAST = 50, 20_000_000  # for each edge, and in all
+WARM_EPS, WARM_ROUNDS = 0.01, 6
 
 
 class _OutOfTime(Exception):
@@ -38,9 +44,11 @@ class Run:
     def solve(self, method: Method, solver: LaplacianSolver, eps: float) -> tuple[Numbers, Number]:
         """A conserving flow on the graph's edges, and its value."""
         try:
-            if eps == 0 or not self._boost(method, solver, eps):
-                self._solve_exactly()
-                self.finished_exactly = eps > 0
+            if eps == 0:
+                self._solve_exactly(solver)
+            elif not self._boost(method, solver, eps):
+                self._finish()
+                self.finished_exactly = True
         except _OutOfTime:
             self.stopped = "time limit"
         except KeyboardInterrupt:
@@ -52,10 +60,12 @@ class Run:
             answers.append(self._bounds.conserving_flow())
         return max(answers, key=lambda answer: answer[1])
 
-    def _boost(self, method: Method, solver: LaplacianSolver, eps: float) -> bool:
+    def _boost(
+        self, method: Method, solver: LaplacianSolver, eps: float, rounds: int | None = None
+    ) -> bool:
         """Returns whether the gap closed to eps."""
         self._bounds = bounds = Bounds(self._graph, self.cut)
-        candidates = method.rounds(bounds, solver, eps)
+        candidates = islice(method.rounds(bounds, solver, eps), rounds)
         while bounds.gap > eps:
             self._check_clock()
             if bounds.gap < FINEST_EPS or (candidate := next(candidates, None)) is None:
@@ -68,10 +78,21 @@ class Run:
                 )
         return True
 
-    def _solve_exactly(self) -> None:
+    def _solve_exactly(self, solver: LaplacianSolver) -> None:
+        """A cold start is faster on most graphs. Where it drags on, a boosted start pays."""
+        patience = max(COLD_VISITS_AT_LEAST, COLD_VISITS * self._graph.edge_count) // WORK
+        if not self._finish(patience):
+            self._boost(Feedback(), solver, WARM_EPS, WARM_ROUNDS)
+            self._finish()
+
+    def _finish(self, patience: float = math.inf) -> bool:
+        """Run the exact solver from the best flow so far. Returns whether it ended in time."""
         self._exact = ExactSolver(self._graph, self.cut, self._bounds and self._bounds.best_flow)
-        for _ in self._exact.run():
+        for stretches, _ in enumerate(self._exact.run()):
             self._check_clock()
+            if stretches >= patience:
+                return False
+        return True
 
     @property
     def _seconds(self) -> float:

@@ -1,0 +1,104 @@
+"""Both modes against brute force, on every kind of number and model."""
+
+import math
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import mwuflow
+from mwuflow.interop.peers import NETWORKX
+from tests.graphs import (
+    FRACTIONS,
+    KINDS,
+    assert_encloses,
+    check,
+    networks,
+    rescaled,
+)
+
+BOTH_MODES = pytest.mark.parametrize("eps", [0, 0.01])
+
+
+@BOTH_MODES
+@pytest.mark.parametrize("kind", KINDS)
+@settings(max_examples=80)
+@given(data=st.data())
+def test_feedback_and_exact(eps, kind, data):
+    network = data.draw(networks(KINDS[kind], node_limits=data.draw(st.booleans())))
+    others = range(2, network.node_count)
+    roles = {node: data.draw(st.sampled_from("----st")) for node in others} | {0: "s", 1: "t"}
+    check(
+        network, *([node for node in roles if roles[node] == role] for role in "st"), {"eps": eps}
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_classic(kind, data):
+    network = data.draw(networks(KINDS[kind], undirected=True))
+    sources = [0, 2] if network.node_count > 4 else [0]
+    check(network, sources, [1], {"eps": 0.05, "method": mwuflow.Classic()})
+
+
+@given(networks(node_limits=True) | networks(FRACTIONS))
+def test_exact_agrees_with_networkx(network):
+    expected = pytest.approx(NETWORKX(network, [0], [1]), rel=1e-9, abs=0)
+    assert mwuflow.max_flow(network, 0, 1, eps=0).value == expected
+
+
+@BOTH_MODES
+@settings(max_examples=50)
+@given(networks(FRACTIONS), st.sampled_from([2.0**-900, 2.0**-60, 2.0**900]))
+def test_scaling_the_capacities_scales_the_answer(eps, network, factor):
+    plain = mwuflow.max_flow(network, 0, 1, eps=eps)
+    scaled = mwuflow.max_flow(rescaled(network, factor), 0, 1, eps=eps)
+    assert scaled.value / factor == pytest.approx(plain.value, rel=1e-6, abs=0)
+
+
+@BOTH_MODES
+def test_unbounded_shows_the_path(eps):
+    graph = nx.Graph([("a", "s"), ("t", "a"), ("s", "t", {"capacity": 1})])
+    with pytest.raises(mwuflow.InputError, match=r"unbounded.*'s' -> 'a' -> 't'"):
+        mwuflow.max_flow(graph, "s", "t", eps=eps, default_capacity=math.inf)
+
+
+@BOTH_MODES
+def test_a_flow_past_the_range_of_floats_is_refused(eps):
+    network = mwuflow.Network.from_arrays([0, 0, 2], [2, 2, 1], [1.5e308, 1.5e308, math.inf])
+    with pytest.raises(mwuflow.InputError, match="too large"):
+        mwuflow.max_flow(network, 0, 1, eps=eps)
+
+
+@BOTH_MODES
+def test_huge_floats_around_a_small_cut(eps):
+    capacity = [1.5e308, 1.5e308, 1e-300, 1.5e308, 1.5e308]
+    network = mwuflow.Network.from_arrays([0, 0, 2, 3, 3], [2, 2, 3, 1, 1], capacity)
+    assert_encloses(mwuflow.max_flow(network, 0, 1, eps=eps), Fraction(1e-300))
+
+
+def test_a_tuple_that_names_a_node_is_not_a_collection():
+    grid = nx.grid_2d_graph(3, 3)
+    assert mwuflow.max_flow(grid, (0, 0), (2, 2), eps=0).value == 2
+    assert mwuflow.max_flow(grid, ((0, 0), (0, 1)), {(2, 0), (2, 1), (2, 2)}, eps=0).value == 3
+    with pytest.raises(mwuflow.InputError, match=r"no node \(0, 7\)"):
+        mwuflow.max_flow(grid, (0, 7), (2, 2))
+
+
+def test_terminals_as_tuples_arrays_and_masks():
+    network = mwuflow.Network.from_arrays([0, 1], [2, 3], [5, 7])
+    for sources in [(0, 1), range(2), np.array([1, 0, 1]), np.array([True, True, False, False])]:
+        assert mwuflow.max_flow(network, sources, [2, 3], eps=0).value == 12
+    with pytest.raises(mwuflow.InputError, match="at least one source"):
+        mwuflow.max_flow(network, [], 2)
+
+
+def test_cut_nodes_are_reported_as_nodes():
+    graph = nx.path_graph("satb")
+    graph.nodes["a"]["limit"] = 3
+    result = mwuflow.max_flow(graph, "s", "t", eps=0, default_capacity=9, node_capacity="limit")
+    assert (result.value, result.cut_nodes, result.cut_edges) == (3, ["a"], [])
