@@ -2,6 +2,7 @@
 
 Fractions are read as their shortest decimals and multiplied by a common denominator. An
 unlimited edge gets more than all limited ones together. Several sources, or sinks, become one node.
+Nodes with capacities are split here, apart from the solvers' own splitting, which this checks.
 """
 
 import math
@@ -14,7 +15,7 @@ import numpy as np
 from mwuflow.arrays import Ints, Number, Numbers
 from mwuflow.errors import InputError
 from mwuflow.network.network import Network
-from mwuflow.network.numbers import is_whole, pack, total
+from mwuflow.network.numbers import is_whole, join, pack, total
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +34,13 @@ class IntegerProblem:
     def of(network: Network, sources: Sequence[int], sinks: Sequence[int]) -> "IntegerProblem":
         if set(sources) & set(sinks):
             raise InputError("a node cannot be both a source and a sink")
-        merged = np.arange(network.node_count, dtype=np.int32)
+        tail, head, forward, back, way_out = _without_node_capacities(network)
+        sinks = way_out[list(sinks)].tolist()
+        merged = np.arange(int(way_out.max()) + 1, dtype=np.int32)
         merged[list(sources)], merged[list(sinks)] = sources[0], sinks[0]
-        tail, head = merged[network.tail], merged[network.head]
+        tail, head = merged[tail], merged[head]
         proper = tail != head
-        both = np.concatenate([network.capacity[proper], network.reverse_capacity[proper]])
+        both = np.concatenate([forward[proper], back[proper]])
         infinite = both == math.inf
         whole, denominator = _as_integers(np.where(infinite, 0, both))
         unlimited = None
@@ -46,7 +49,7 @@ class IntegerProblem:
             whole = np.where(infinite, pack([unlimited]), whole)
         forward, back = np.split(whole, 2)
         return IntegerProblem(
-            node_count=network.node_count,
+            node_count=len(merged),
             tail=tail[proper],
             head=head[proper],
             capacity=forward,
@@ -69,6 +72,19 @@ class IntegerProblem:
         if self.unlimited is not None and value >= self.unlimited:
             return math.inf
         return value if self.denominator == 1 else value / self.denominator
+
+
+def _without_node_capacities(network: Network) -> tuple[Ints, Ints, Numbers, Numbers, Ints]:
+    """Tails, heads and both capacities of an equivalent graph, and the way out of each node."""
+    tail, head, way_out = network.tail, network.head, np.arange(network.node_count)
+    if network.node_capacity is None:
+        return tail, head, network.capacity, network.reverse_capacity, way_out
+    limited = way_out[network.node_capacity != math.inf]
+    way_out[limited] = network.node_count + np.arange(len(limited))
+    capacity = join([network.capacity, network.reverse_capacity, network.node_capacity[limited]])
+    tails = np.concatenate([way_out[tail], way_out[head], limited])
+    heads = np.concatenate([head, tail, way_out[limited]])
+    return tails, heads, capacity, np.zeros_like(capacity), way_out
 
 
 def _as_integers(finite: Numbers) -> tuple[Numbers, int]:

@@ -64,5 +64,16 @@ def test_a_peer_is_right_or_refuses(peer, capacities, refusing):
         assert peer(network, [0], [1]) == sum(capacities)
 
 
+@each_peer
+@pytest.mark.parametrize(
+    ("limits", "value"),
+    [({}, 20), ({2: 3}, 3), ({0: 1.5}, 11.5), ({0: 1, 1: 2}, 3), ({3: 4, 4: 0}, 4)],
+)
+def test_a_node_limits_what_passes_leaves_or_enters(peer, limits, value):
+    nodes = [limits.get(node, math.inf) for node in range(5)]
+    network = Network.from_arrays([0, 2, 2, 4], [2, 1, 3, 2], 10, 10, node_capacity=nodes)
+    assert peer(network, [0, 1], [3, 4]) == value
+
+
 def test_decimals_add_up_as_written():
     assert NETWORKX(network_of([(0, 1, 0.1, 0), (0, 1, 0.2, 0)]), [0], [1]) == 0.3
