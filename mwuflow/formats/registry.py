@@ -38,13 +38,15 @@ def read(
     capacity: str | None = None,
     default_capacity: Number | None = None,
     unit: bool = False,
+    node_capacity: str | None = None,
+    directed: bool | None = None,
     by_id: bool = False,
 ) -> Network:
     """The network in a file, which may be compressed. Every failure is an `InputError`.
 
-    The extension, or else the first lines, give the format unless `format` names it. `capacity`,
-    `default_capacity` and `unit` are as in `Network.using`; capacities are checked on first use.
-    Nodes go by their labels, or by their ids with `by_id`.
+    The extension, or else the first lines, give the format unless `format` names it. Nodes go by
+    their labels, or by their ids with `by_id`. The other options are as in `Network.using`;
+    capacities are checked on first use.
     """
     if format is not None and format.lower() not in FORMATS:
         raise InputError(f"there is no format {format!r}: choose from {', '.join(FORMATS)}")
@@ -52,7 +54,13 @@ def read(
     network = (FORMATS[format.lower()] if format else _recognise(text)).read(text)
     if by_id and isinstance(network.nodes, FileNodes):
         network = replace(network, nodes=network.nodes.by_id())
-    return network.using(capacity, default_capacity=default_capacity, unit=unit)
+    return network.using(
+        capacity,
+        default_capacity=default_capacity,
+        unit=unit,
+        node_capacity=node_capacity,
+        directed=directed,
+    )
 
 
 def _recognise(text: Text) -> Format:

@@ -1,0 +1,44 @@
+"""What an answer says about each edge, as columns in input order."""
+
+import math
+
+import numpy as np
+
+from mwuflow.answer.result import FlowResult, crossing
+from mwuflow.arrays import Floats, Numbers
+from mwuflow.network.network import Network
+
+
+def node_names(network: Network) -> Numbers:
+    """Every node's name as text, in an array that node indices can index."""
+    return np.array(list(map(str, network.nodes.names)), object)
+
+
+def edge_table(result: FlowResult) -> dict[str, Numbers]:
+    network = result.network
+    names = node_names(network)
+    in_cut = np.zeros(network.edge_count, np.int8)
+    in_cut[crossing(network, result.source_side, result.node_in_cut)[0]] = 1
+    capacity = np.where(result.flow < 0, network.reverse_capacity, network.capacity)
+    return {
+        "tail": names[network.tail],
+        "head": names[network.head],
+        "capacity": capacity,
+        "flow": result.flow,
+        "utilisation": _utilisation(result.flow, capacity),
+        "in_cut": in_cut,
+    }
+
+
+def _utilisation(flow: Numbers, capacity: Numbers) -> Floats:
+    share = np.zeros(len(flow))
+    used = (flow != 0) & (capacity != math.inf)
+    amounts, limits = np.abs(flow[used]), capacity[used]
+    if limits.dtype == object and amounts.dtype.kind == "f":  # such a limit may not fit a float
+        ratios = map(float.as_integer_ratio, amounts.tolist())
+        share[used] = [
+            top / (low * limit) for (top, low), limit in zip(ratios, limits, strict=True)
+        ]
+    else:
+        share[used] = amounts / limits
+    return share
