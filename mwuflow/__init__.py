@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from mwuflow.errors import CertificateError as CertificateError
     from mwuflow.errors import InputError as InputError
     from mwuflow.formats import read as read
+    from mwuflow.formats.loading import load_solution as load_solution
+    from mwuflow.formats.saving import save as save
     from mwuflow.maxflow.classic import Classic as Classic
     from mwuflow.maxflow.feedback import Feedback as Feedback
     from mwuflow.maxflow.solve import max_flow as max_flow
@@ -38,8 +40,10 @@ _HOMES = {
     "Progress": "answer.result",
     "PyAMG": "electrical.sparse_solvers",
     "electrical_flow": "electrical.flow",
+    "load_solution": "formats.loading",
     "max_flow": "maxflow.solve",
     "read": "formats",
+    "save": "formats.saving",
     "verify": "answer.verify",
 }
 _PACKAGES = ("learn",)
@@ -47,6 +51,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("mwuflow")
     if name in _PACKAGES:
         return import_module(f"mwuflow.{name}")
     if name not in _HOMES:
@@ -56,4 +62,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*_HOMES, *_PACKAGES]
+    return [*_HOMES, *_PACKAGES, "__version__"]

@@ -1,4 +1,4 @@
-"""Graph files. Each format has one reader, from a `Text` to a `Network`."""
+"""Files. Each graph format has one reader, from a `Text` to a `Network`; `saving` has writers."""
 
 from mwuflow.formats.registry import FORMATS, read
 

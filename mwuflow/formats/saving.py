@@ -1,0 +1,48 @@
+"""The kinds of file that an answer can be saved as."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import PurePath
+from typing import Any, TextIO
+
+from mwuflow.answer.result import FlowResult
+from mwuflow.errors import InputError
+from mwuflow.formats.atomic import atomic_text, destination
+from mwuflow.formats.csv_writer import write_csv
+from mwuflow.formats.edge_table import edge_table
+from mwuflow.formats.solution import write_solution
+
+Writer = Callable[[TextIO, FlowResult, Mapping[str, Any]], None]
+
+
+def _write_edges(stream: TextIO, result: FlowResult, reading: Mapping[str, Any]) -> None:
+    write_csv(stream, {name: column.tolist() for name, column in edge_table(result).items()})
+
+
+WRITERS: dict[str, Writer] = {".csv": _write_edges, ".json": write_solution}
+
+
+def save(
+    result: FlowResult, path: str | os.PathLike[str], *, reading: Mapping[str, Any] | None = None
+) -> None:
+    """Write a table of the edges (.csv) or the whole solution (.json), atomically.
+
+    A solution records how its graph was read. `reading` adds options of `read` that the network
+    does not remember, such as `{"format": "gml"}`.
+    """
+    file = os.fspath(path)
+    write = _writer(file)
+    with atomic_text(file, [result.network.file]) as stream:
+        write(stream, result, reading or {})
+
+
+def check_savable(file: str, graph_file: str) -> None:
+    """Raise now what `save` would raise after a long solve."""
+    destination(file, [graph_file])
+    _writer(file)
+
+
+def _writer(file: str) -> Writer:
+    if (writer := WRITERS.get(PurePath(file).suffix.lower())) is None:
+        raise InputError(f"the output's name must end in {' or '.join(WRITERS)}", file or None)
+    return writer

@@ -1,0 +1,60 @@
+"""The saved solution: a JSON file with all that is needed to recheck an answer.
+
+Files of every released version must stay readable. A change of meaning needs a new VERSION.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, TextIO
+
+import numpy as np
+
+from mwuflow.answer.result import FlowResult
+from mwuflow.errors import InputError
+from mwuflow.formats.answer_record import answer_record
+from mwuflow.formats.digits import unlimited_digits
+from mwuflow.formats.edge_table import node_names
+from mwuflow.formats.json_writer import write_json
+from mwuflow.network.network import Network
+from mwuflow.network.nodes import FileNodes
+
+KIND = "mwuflow-solution"
+VERSION = 1
+
+
+def write_solution(stream: TextIO, result: FlowResult, reading: Mapping[str, Any]) -> None:
+    network = result.network
+    names = node_names(network)
+    for name, uses in Counter(names).most_common(1):
+        if uses > 1:
+            raise InputError(f"{uses} nodes are called {name!r} as text: rename them to save this")
+    columns = names[network.tail], names[network.head], result.flow
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    record = {
+        "format": KIND,
+        "version": VERSION,
+        "reading": {**_reading_options(network), **reading},
+        "node_count": network.node_count,
+        "eps": float(result.eps),
+        "stopped": result.stopped,
+        **answer_record(result),
+        "source_side": names[result.source_side].tolist(),
+        "edges": ({"tail": tail, "head": head, "flow": flow} for tail, head, flow in rows),
+    }
+    write_json(stream, record)
+
+
+@unlimited_digits()
+def _reading_options(network: Network) -> dict[str, Any]:
+    """The options of `read` that give this network again."""
+    rule = network.capacity_rule
+    edge_by_edge = isinstance(network.directed, np.ndarray) or network.reverse_column is not None
+    return {
+        "format": None,
+        "by_id": isinstance(network.nodes, FileNodes) and network.nodes.labels is None,
+        "capacity": None if rule.unit else rule.name,
+        "default_capacity": None if rule.unit or rule.default is None else str(rule.default),
+        "unit": rule.unit,
+        "node_capacity": network.node_limits,
+        "directed": None if edge_by_edge else bool(network.directed),
+    }

@@ -1,0 +1,89 @@
+"""A saved solution's text as a record in which every field is present and of the right kind."""
+
+import json
+from types import NoneType
+from typing import Any, NoReturn, get_args
+
+from mwuflow.answer.result import StopReason
+from mwuflow.errors import InputError
+from mwuflow.formats.solution import KIND, VERSION
+from mwuflow.formats.text import load_text
+
+# A shape is a set of types, a list of one shape, or a dict of shapes.
+_NUMBER, _TEXT, _FLAG, _NULL = {int, float}, {str}, {bool}, {NoneType}
+_READING = {
+    "format": _TEXT | _NULL,
+    "by_id": _FLAG,
+    "capacity": _TEXT | _NULL,
+    "default_capacity": _TEXT | _NULL,
+    "unit": _FLAG,
+    "node_capacity": _TEXT | _NULL,
+    "directed": _FLAG | _NULL,
+}
+_SOLUTION = {
+    "reading": _READING,
+    "node_count": {int},
+    "eps": _NUMBER,
+    "stopped": _TEXT | _NULL,
+    "value": _NUMBER,
+    "upper_bound": _NUMBER | _NULL,
+    "gap": _NUMBER,
+    "converged": _FLAG,
+    "exact": _FLAG,
+    "finished_exactly": _FLAG,
+    "sources": [_TEXT],
+    "sinks": [_TEXT],
+    "cut": [{"tail": _TEXT, "head": _TEXT, "capacity": _NUMBER | _NULL}],
+    "cut_nodes": [_TEXT],
+    "rounds": {int},
+    "source_side": [_TEXT],
+    "edges": [{"tail": _TEXT, "head": _TEXT, "flow": _NUMBER}],
+}
+
+
+def parse_solution(file: str) -> dict[str, Any]:
+    record = _parse_json(file)
+    if not isinstance(record, dict) or record.get("format") != KIND:
+        raise InputError("this is not a saved solution: write one with --output FILE.json", file)
+    if (version := record.get("version")) != VERSION:
+        cause = f"its format version is {version!r:.40}, and this mwuflow reads version {VERSION}"
+        raise InputError(cause, file)
+    if fault := _misfit(record, _SOLUTION) or _out_of_range(record):
+        raise InputError(f"the solution is malformed: {fault.lstrip('.')}", file)
+    return record | {"reading": {option: record["reading"][option] for option in _READING}}
+
+
+def _parse_json(file: str) -> Any:
+    def refuse(constant: str) -> NoReturn:
+        raise InputError(f"the solution is malformed: {constant} is not a JSON number", file)
+
+    try:
+        return json.loads(load_text(file).data, parse_constant=refuse)
+    except json.JSONDecodeError as error:
+        cause = f"this is not a solution in JSON: {error.msg.lower()} (column {error.colno})"
+        raise InputError(cause, file, error.lineno) from None
+    except RecursionError:
+        raise InputError("the solution is malformed: it is nested too deeply", file) from None
+
+
+def _misfit(value: Any, shape: Any) -> str | None:
+    """Where `value` first departs from `shape`, and how."""
+    if type(value) not in (shape if isinstance(shape, set) else [type(shape)]):
+        return f" cannot be {json.dumps(value):.40}"
+    if isinstance(shape, list):
+        for place, item in enumerate(value):
+            if fault := _misfit(item, shape[0]):
+                return f"[{place}]{fault}"
+    elif isinstance(shape, dict):
+        for key, inner in shape.items():
+            if fault := _misfit(value[key], inner) if key in value else " is missing":
+                return f".{key}{fault}"
+    return None
+
+
+def _out_of_range(record: dict[str, Any]) -> str | None:
+    if not 0 <= record["eps"] < 1:
+        return "eps must be 0 or more and below 1"
+    if record["stopped"] not in (None, *get_args(StopReason)):
+        return f"stopped cannot be {record['stopped']!r:.40}"
+    return None if record["sources"] and record["sinks"] else "it needs a source and a sink"
