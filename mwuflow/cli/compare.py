@@ -26,7 +26,7 @@ def compare(reading: Reading, ends: Ends, stopping: Stopping, algorithm: Algorit
 
     run = read_and_solve(reading, ends, stopping, algorithm)
     if run.result.converged:  # time it without loading the kernels, as the peers are timed
-        run = timed_solve(run.result.network, run.source, run.sink, stopping, algorithm)
+        run = timed_solve(run.result.network, run.sources, run.sinks, stopping, algorithm)
     stopped = run.result.stopped
     time_limit = PEER_SECONDS if stopping.time_limit is None else stopping.time_limit
     timings: dict[str, Timing] = {}
@@ -36,7 +36,7 @@ def compare(reading: Reading, ends: Ends, stopping: Stopping, algorithm: Algorit
                 timings[peer.name] = time_peer(peer, *run.question, time_limit)
     except KeyboardInterrupt:  # the rows so far are worth printing
         stopped = "interrupted"
-    say([*aligned(summary.question_rows(run)), "", *_table(run, timings)])
+    say([*aligned(summary.question_rows(run.result, *run.reasons)), "", *_table(run, timings)])
     for name, timing in timings.items():
         if timing.value is not None:
             require_agreement(run.result, timing.value, name)

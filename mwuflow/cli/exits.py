@@ -24,7 +24,7 @@ class ExitCode(IntEnum):
 def exit_if_stopped(reason: str | None) -> None:
     """End with the code for a run that stopped early, once its answer is printed."""
     if reason is not None:
-        _exit(ExitCode.INTERRUPTED if reason == "interrupted" else ExitCode.STOPPED_SHORT)
+        exit_with(ExitCode.INTERRUPTED if reason == "interrupted" else ExitCode.STOPPED_SHORT)
 
 
 def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
@@ -33,24 +33,24 @@ def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**options)
         except InputError as error:
-            _exit(ExitCode.BAD_INPUT, f"Error: {error}")
+            exit_with(ExitCode.BAD_INPUT, f"Error: {error}")
         except CertificateError as error:
-            _exit(ExitCode.FAILED, f"CHECK FAILED: {error}. This is a bug: please report it.")
+            exit_with(ExitCode.FAILED, f"CHECK FAILED: {error}. This is a bug: please report it.")
         except KeyboardInterrupt:
-            _exit(ExitCode.INTERRUPTED, "Interrupted.")
+            exit_with(ExitCode.INTERRUPTED, "Interrupted.")
         except MemoryError:
-            _exit(ExitCode.FAILED, "Error: out of memory")
+            exit_with(ExitCode.FAILED, "Error: out of memory")
         except BrokenPipeError:
             # Python flushes stdout again on its way out, and would complain then.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            _exit(ExitCode.CLOSED_PIPE)
+            exit_with(ExitCode.CLOSED_PIPE)
         except OSError as error:
-            _exit(ExitCode.FAILED, f"Error: {error}")
+            exit_with(ExitCode.FAILED, f"Error: {error}")
 
     return guarded
 
 
-def _exit(code: ExitCode, message: str | None = None) -> NoReturn:
+def exit_with(code: ExitCode, message: str | None = None) -> NoReturn:
     if message:
         warn(message)
     raise typer.Exit(code.value)

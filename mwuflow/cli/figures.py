@@ -1,20 +1,24 @@
 """Numbers for people. A lower bound is rounded down, and an upper bound or a gap up."""
 
 import math
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 
 _USUAL_DIGITS = 6
 _FLOAT_DIGITS = 17
 
 
 def in_full(value: int | float) -> str:
-    return _rounded(value, _FLOAT_DIGITS, ROUND_FLOOR)
+    return _to_digits(value, _FLOAT_DIGITS, ROUND_FLOOR)
+
+
+def rounded(value: int | float) -> str:
+    return _to_digits(value, _USUAL_DIGITS, ROUND_HALF_EVEN)
 
 
 def bounds(lower: int | float, upper: int | float, gap: float) -> tuple[str, str]:
     """Both bounds, with enough digits to show the gap between them."""
     digits = max(_USUAL_DIGITS, 3 - math.floor(math.log10(gap))) if gap else _FLOAT_DIGITS
-    return _rounded(lower, digits, ROUND_FLOOR), _rounded(upper, digits, ROUND_CEILING)
+    return _to_digits(lower, digits, ROUND_FLOOR), _to_digits(upper, digits, ROUND_CEILING)
 
 
 def percent(share: float) -> str:
@@ -29,7 +33,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _rounded(value: int | float, digits: int, rounding: str) -> str:
+def _to_digits(value: int | float, digits: int, rounding: str) -> str:
     """At least `digits` significant digits, and never fewer than the whole part has."""
     if isinstance(value, int):
         return f"{Decimal(value):,}"

@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import mwuflow
+from mwuflow.errors import InputError
 
 if TYPE_CHECKING:
-    from mwuflow.network.terminals import Terminal
+    from mwuflow.network.terminals import Terminals
+
+DEFAULT_EPS = 0.01
 
 AsJson = Annotated[bool, Option("--json", help="Write one JSON object instead of text.")]
 
@@ -28,6 +31,17 @@ class Reading:
         str | None, Option(metavar="N", help="The capacity of edges that lack the attribute.")
     ] = None
     unit: Annotated[bool, Option("--unit", help="Count every edge as 1.")] = False
+    node_capacity: Annotated[
+        str | None, Option(metavar="NAME", help="The node attribute that limits a node's flow.")
+    ] = None
+    directed: Annotated[
+        bool | None,
+        Option(
+            "--directed/--undirected",
+            help="Make every edge one-way, or two-way. Default: as in the file.",
+            show_default=False,
+        ),
+    ] = None
 
     def network(self) -> "mwuflow.Network":
         default: Any = self.default_capacity  # as text, so that a huge integer stays exact
@@ -37,6 +51,8 @@ class Reading:
             capacity=self.capacity,
             default_capacity=default,
             unit=self.unit,
+            node_capacity=self.node_capacity,
+            directed=self.directed,
             by_id=self.by_id,
         )
 
@@ -44,26 +60,50 @@ class Reading:
 @dataclass(frozen=True)
 class Ends:
     source: Annotated[
-        str | None, Option(metavar="NODE", help="Where the flow starts. Default: from the file.")
+        list[str] | None,
+        Option(
+            metavar="NODE",
+            help="Where the flow starts; repeat for several. Default: from the file.",
+        ),
     ] = None
     sink: Annotated[
-        str | None, Option(metavar="NODE", help="Where the flow ends. Default: from the file.")
+        list[str] | None,
+        Option(
+            metavar="NODE", help="Where the flow ends; repeat for several. Default: from the file."
+        ),
     ] = None
 
-    def terminals(self, network: "mwuflow.Network") -> "tuple[Terminal, Terminal]":
+    def terminals(self, network: "mwuflow.Network") -> "tuple[Terminals, Terminals]":
         from mwuflow.network.terminals import choose_terminals
 
-        return choose_terminals(network, self.source, self.sink)
+        return choose_terminals(network, self.source or (), self.sink or ())
 
 
 @dataclass(frozen=True)
 class Stopping:
     eps: Annotated[
-        float, Option(metavar="E", help="Stop once the flow is within this share of the bound.")
-    ] = 0.01
+        float | None,
+        Option(
+            metavar="E",
+            help=f"Stop once the flow is within this share of the bound. Default: {DEFAULT_EPS}.",
+        ),
+    ] = None
+    exact: Annotated[bool, Option("--exact", help="Find the maximum itself, as --eps 0 does.")] = (
+        False
+    )
     time_limit: Annotated[
         float | None, Option(metavar="S", help="Stop solving after this many seconds.")
     ] = None
+
+    def __post_init__(self) -> None:
+        if self.exact and self.eps:
+            raise InputError(f"--exact allows no gap, but --eps allows {self.eps:g}: leave one out")
+
+    @property
+    def allowed_gap(self) -> float:
+        if self.eps is not None:
+            return self.eps
+        return 0.0 if self.exact else DEFAULT_EPS
 
 
 class MethodName(StrEnum):

@@ -1,7 +1,5 @@
 """Writing to the user. Text goes out plain, so that no name is taken for markup or a command."""
 
-import json
-import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -22,7 +20,10 @@ def warn(message: str) -> None:
 
 
 def say_json(record: dict[str, Any]) -> None:
-    print(json.dumps(_finite(record), allow_nan=False), flush=True)
+    from mwuflow.formats.json_writer import write_json
+
+    write_json(sys.stdout, record)
+    sys.stdout.flush()
 
 
 def aligned(rows: Sequence[Row], right: Sequence[int] = ()) -> list[str]:
@@ -39,20 +40,11 @@ def aligned(rows: Sequence[Row], right: Sequence[int] = ()) -> list[str]:
 
 
 def _write(stream: TextIO, lines: Iterable[str]) -> None:
-    text = "".join(f"{_inert(line)}\n" for line in lines)
     encoding = stream.encoding or "utf-8"
-    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+    for line in lines:
+        stream.write(f"{_inert(line)}\n".encode(encoding, "backslashreplace").decode(encoding))
     stream.flush()
 
 
 def _inert(text: str) -> str:
     return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no infinity: it becomes null."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_finite(item) for item in value]
-    return None if value == math.inf else value

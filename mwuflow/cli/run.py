@@ -9,33 +9,38 @@ from mwuflow.cli.options import Algorithm, Ends, Reading, Stopping
 from mwuflow.cli.progress import closing_gap, status
 
 if TYPE_CHECKING:
-    from mwuflow.network.terminals import Terminal
+    from mwuflow.network.terminals import Terminals
 
 
 @dataclass(frozen=True)
 class Run:
-    source: "Terminal"
-    sink: "Terminal"
+    sources: "Terminals"
+    sinks: "Terminals"
     result: "mwuflow.FlowResult"
     seconds: float  # of solving, without reading or checking
 
     @property
+    def reasons(self) -> tuple[str | None, str | None]:
+        """Why the sources, and the sinks, were taken from the file."""
+        return self.sources.reason, self.sinks.reason
+
+    @property
     def question(self) -> "tuple[mwuflow.Network, list[int], list[int]]":
         """The same problem, as a peer takes it."""
-        return self.result.network, [self.source.node], [self.sink.node]
+        return self.result.network, self.sources.nodes, self.sinks.nodes
 
 
 def read_and_solve(reading: Reading, ends: Ends, stopping: Stopping, algorithm: Algorithm) -> Run:
     with status("Reading"):
         network = reading.network().checked()
-        source, sink = ends.terminals(network)
-    return timed_solve(network, source, sink, stopping, algorithm)
+        sources, sinks = ends.terminals(network)
+    return timed_solve(network, sources, sinks, stopping, algorithm)
 
 
 def timed_solve(
     network: "mwuflow.Network",
-    source: "Terminal",
-    sink: "Terminal",
+    sources: "Terminals",
+    sinks: "Terminals",
     stopping: Stopping,
     algorithm: Algorithm,
 ) -> Run:
@@ -47,9 +52,9 @@ def timed_solve(
         try:
             result = max_flow(
                 network,
-                network.nodes[source.node],
-                network.nodes[sink.node],
-                eps=stopping.eps,
+                [network.nodes[node] for node in sources.nodes],
+                [network.nodes[node] for node in sinks.nodes],
+                eps=stopping.allowed_gap,
                 time_limit=stopping.time_limit,
                 method=method,
                 solver=solver,
@@ -59,4 +64,4 @@ def timed_solve(
             result = interruption.result
         seconds = time.perf_counter() - start
         mwuflow.verify(result)
-    return Run(source, sink, result, seconds)
+    return Run(sources, sinks, result, seconds)

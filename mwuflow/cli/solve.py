@@ -1,9 +1,11 @@
 """`mwuflow solve`: a flow, its bound and the bottleneck, checked against networkx."""
 
+from itertools import chain
 from typing import Annotated, Any
 
 from typer import Option
 
+import mwuflow
 from mwuflow.cli import figures, summary
 from mwuflow.cli.exits import exit_if_stopped
 from mwuflow.cli.options import Algorithm, AsJson, Ends, Reading, Stopping
@@ -21,6 +23,11 @@ Compare = Annotated[
         show_default=False,
     ),
 ]
+Paths = Annotated[bool, Option("--paths", help="List the flow's paths, largest first.")]
+Output = Annotated[
+    str | None,
+    Option(metavar="FILE", help="Save each edge's flow (.csv) or the whole solution (.json)."),
+]
 
 
 def solve(
@@ -29,9 +36,15 @@ def solve(
     stopping: Stopping,
     algorithm: Algorithm,
     compare: Compare = None,
+    paths: Paths = False,
+    output: Output = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the maximum flow and the bottleneck that limits it."""
+    from mwuflow.formats.saving import check_savable
+
+    if output is not None:
+        check_savable(output, reading.file)
     run = read_and_solve(reading, ends, stopping, algorithm)
     stopped, exact = run.result.stopped, None
     if compare is None:
@@ -41,10 +54,16 @@ def solve(
             exact = _confirmed_by_networkx(run)
         except KeyboardInterrupt:  # our own answer is ready, and worth printing
             stopped = "interrupted"
+    if output is not None:
+        with status("Saving"):
+            overrides = {"format": reading.format, "directed": reading.directed}
+            mwuflow.save(run.result, output, reading=overrides)
     if as_json:
-        say_json(_record(run, exact))
+        say_json(_record(run, exact, paths))
     else:
-        say(_report(run, exact))
+        say(_report(run, exact, output))
+        if paths:
+            say(chain([""], summary.path_lines(run.result)))
     exit_if_stopped(stopped)
 
 
@@ -58,36 +77,26 @@ def _confirmed_by_networkx(run: Run) -> int | float:
     return exact
 
 
-def _report(run: Run, exact: int | float | None) -> list[str]:
+def _report(run: Run, exact: int | float | None, output: str | None) -> list[str]:
     from mwuflow.network.numbers import relative_gap
 
     result = run.result
-    rows: list[Row] = [*summary.question_rows(run), ("", ""), *summary.bound_rows(result)]
+    rows: list[Row] = [*summary.question_rows(result, *run.reasons), ("", "")]
+    rows += summary.bound_rows(result)
     if exact is None:
         rows.append(("networkx", "not compared (--compare runs it)"))
     else:
         error = figures.percent(relative_gap(result.value, exact))
         rows.append(("networkx", f"{figures.in_full(exact)} (exact), so the true error is {error}"))
-    rounds = figures.counted(result.rounds, "round")
-    rows.append(("Time", f"{figures.duration(run.seconds)}, {rounds}"))
+    rounds = f", {figures.counted(result.rounds, 'round')}" if result.eps else ""
+    rows.append(("Time", figures.duration(run.seconds) + rounds))
+    if output is not None:
+        rows.append(("Saved", output))
     return [*aligned(rows), "", *summary.bottleneck_lines(result)]
 
 
-def _record(run: Run, exact: int | float | None) -> dict[str, Any]:
-    result = run.result
-    return {
-        "value": result.value,
-        "upper_bound": result.upper_bound,
-        "gap": result.gap,
-        "converged": result.converged,
-        "exact": result.exact,
-        "networkx_value": exact,
-        "sources": [str(name) for name in result.sources],
-        "sinks": [str(name) for name in result.sinks],
-        "cut": [
-            {"tail": str(edge.tail), "head": str(edge.head), "capacity": edge.capacity}
-            for edge in result.cut
-        ],
-        "rounds": result.rounds,
-        "seconds": run.seconds,
-    }
+def _record(run: Run, exact: int | float | None, paths: bool) -> dict[str, Any]:
+    from mwuflow.formats.answer_record import answer_record, path_records
+
+    record = answer_record(run.result) | {"networkx_value": exact, "seconds": run.seconds}
+    return record | {"paths": path_records(run.result)} if paths else record

@@ -1,39 +1,38 @@
 """A network and an answer in words, as (heading, text) rows."""
 
 import heapq
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from mwuflow.cli import figures
 from mwuflow.cli.output import Row, aligned
-from mwuflow.cli.run import Run
 
 if TYPE_CHECKING:
     from mwuflow import FlowResult, Network
-    from mwuflow.network.terminals import Terminal
 
-_CUT_EDGES_SHOWN = 10
-_STOPS = {
-    "time limit": "the time limit passed",
-    "interrupted": "interrupted",
-    "stalled": "the gap stopped closing",
-}
+_SHOWN = 10  # of a long list of terminals, cut edges or cut nodes
+_STOPS = {"time limit": "the time limit passed", "interrupted": "interrupted"}
 
 
 def network_rows(network: "Network") -> list[Row]:
     nodes = figures.counted(network.node_count, "node")
     edges = figures.counted(network.edge_count, "edge")
-    return [
+    rows: list[Row] = [
         ("Graph", f"{network.file}: {nodes}, {edges}, {_direction(network)}"),
         ("Capacity", _capacity_origin(network)),
     ]
+    if (name := network.node_capacity_attribute) is not None:
+        rows.append(("Node capacity", f"attribute '{name}', or unlimited without it"))
+    return rows
 
 
-def question_rows(run: Run) -> list[Row]:
-    network = run.result.network
+def question_rows(
+    result: "FlowResult", source_reason: str | None = None, sink_reason: str | None = None
+) -> list[Row]:
     return [
-        *network_rows(network),
-        ("Source", _terminal(network, run.source)),
-        ("Sink", _terminal(network, run.sink)),
+        *network_rows(result.network),
+        _terminal_row("Source", result.sources, source_reason),
+        _terminal_row("Sink", result.sinks, sink_reason),
     ]
 
 
@@ -42,19 +41,39 @@ def bound_rows(result: "FlowResult") -> list[Row]:
     gap = "0% (this is the maximum)" if result.exact else figures.percent(result.gap)
     rows: list[Row] = [("Flow", lower), ("Upper bound", upper), ("Gap", gap)]
     if result.stopped:
-        why = _STOPS[result.stopped]
-        rows.append(("Stopped", f"{why}, short of eps {result.eps:g}; both bounds still hold"))
+        aim = f"eps {result.eps:g}" if result.eps else "the maximum"
+        rows.append(
+            ("Stopped", f"{_STOPS[result.stopped]}, short of {aim}; both bounds still hold")
+        )
+    if result.finished_exactly:
+        rows.append(("Finished", "by the exact solver, as the gap had stopped closing"))
     return rows
 
 
 def bottleneck_lines(result: "FlowResult") -> list[str]:
-    """The cut's largest edges, each from its end on the source side."""
-    if not result.cut:
+    """The cut's largest nodes and edges, each edge from its end on the source side."""
+    nodes = [(node.capacity, [str(node.name)]) for node in result.node_cut]
+    edges = [(edge.capacity, [str(edge.tail), "->", str(edge.head)]) for edge in result.cut]
+    kinds = [(noun, parts) for noun, parts in (("node", nodes), ("edge", edges)) if parts]
+    if not kinds:
         return ["No path with capacity leads from the source to the sink."]
-    shown = heapq.nlargest(_CUT_EDGES_SHOWN, result.cut, key=lambda edge: edge.capacity)
-    rows = [("", str(e.tail), "->", str(e.head), figures.in_full(e.capacity)) for e in shown]
-    lines = [f"Bottleneck: {figures.counted(len(result.cut), 'edge')}", *aligned(rows, right=[4])]
-    if hidden := len(result.cut) - len(shown):
+    counts = " and ".join(figures.counted(len(parts), noun) for noun, parts in kinds)
+    return [f"Bottleneck: {counts}", *(line for _, parts in kinds for line in _largest(parts))]
+
+
+def path_lines(result: "FlowResult") -> Iterator[str]:
+    """Every path as it is found, so the column of amounts has to be sized beforehand."""
+    yield "Paths, largest first:" if result.value else "Paths: none"
+    width = max(len(figures.rounded(result.value)), 0 if isinstance(result.value, int) else 10)
+    for path in result.paths():
+        yield f"  {figures.rounded(path.amount):>{width}}  {' -> '.join(map(str, path.nodes))}"
+
+
+def _largest(parts: list[tuple[int | float, list[str]]]) -> list[str]:
+    shown = heapq.nlargest(_SHOWN, parts, key=lambda part: part[0])
+    rows = [("", *cells, figures.in_full(capacity)) for capacity, cells in shown]
+    lines = aligned(rows, right=[len(rows[0]) - 1])
+    if hidden := len(parts) - len(shown):
         lines.append(f"  and {hidden:,} more, none larger; --json lists them all")
     return lines
 
@@ -77,6 +96,8 @@ def _capacity_origin(network: "Network") -> str:
     return f"attribute '{name}'" + ("" if rule.default is None else f", or {default} without it")
 
 
-def _terminal(network: "Network", terminal: "Terminal") -> str:
-    name = str(network.nodes[terminal.node])
-    return f"{name} ({terminal.reason})" if terminal.reason else name
+def _terminal_row(role: str, names: Sequence[Hashable], reason: str | None) -> Row:
+    text = ", ".join(map(str, names[:_SHOWN]))
+    if len(names) > _SHOWN:
+        text += f" and {len(names) - _SHOWN:,} more"
+    return role if len(names) == 1 else f"{role}s", f"{text} ({reason})" if reason else text

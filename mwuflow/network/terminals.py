@@ -1,6 +1,6 @@
-"""The source and the sink: as the user names them, or else as the file suggests."""
+"""The sources and the sinks: as the user names them, or else as the file suggests."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,33 +12,36 @@ from mwuflow.network.nodes import FileNodes
 Role = Literal["source", "sink"]
 
 
-class Terminal(NamedTuple):
-    node: int
-    reason: str | None = None  # why it was taken from the file; None when the user named it
+class Terminals(NamedTuple):
+    """The sources, or the sinks."""
+
+    nodes: list[int]
+    reason: str | None = None  # why they were taken from the file; None when the user named them
 
 
-Rule = Callable[[Network, Role], Terminal | None]
+Rule = Callable[[Network, Role], Terminals | None]
 
 
 def choose_terminals(
-    network: Network, source: Hashable | None = None, sink: Hashable | None = None
-) -> tuple[Terminal, Terminal]:
+    network: Network, sources: Sequence[Hashable] = (), sinks: Sequence[Hashable] = ()
+) -> tuple[Terminals, Terminals]:
     """The named terminals, completed by the first rule that supplies all the missing ones."""
-    names: dict[Role, Hashable | None] = {"source": source, "sink": sink}
+    names: dict[Role, Sequence[Hashable]] = {"source": sources, "sink": sinks}
     named = {
-        role: Terminal(network.nodes.index(name))
-        for role, name in names.items()
-        if name is not None
+        role: Terminals([network.nodes.index(name) for name in given])
+        for role, given in names.items()
+        if given
     }
+    missing = [role for role in names if role not in named]
     for rule in _RULES:
         start, end = (named.get(role) or rule(network, role) for role in names)
-        if start and end and start.node == end.node and len(named) == 1:
-            other = "sink" if "source" in named else "source"
-            cause = f"is both source and sink, as the file makes it the {other}: add --{other} NAME"
-            raise InputError(f"{network.nodes[start.node]!r} {cause}", network.file)
-        if start and end:
-            return start, end
-    missing = [role for role in names if role not in named]
+        if not (start and end):
+            continue
+        if len(missing) == 1 and (both := set(start.nodes) & set(end.nodes)):
+            other = missing[0]
+            cause = f"is both source and sink, as the file makes it a {other}: add --{other} NAME"
+            raise InputError(f"{network.nodes[min(both)]!r} {cause}", network.file)
+        return start, end
     samples = ", ".join(repr(network.nodes[i]) for i in range(min(network.node_count, 5)))
     raise InputError(
         f"the file does not say which node is the {' or the '.join(missing)}: add "
@@ -48,26 +51,27 @@ def choose_terminals(
     )
 
 
-def _declared(network: Network, role: Role) -> Terminal | None:
+def _declared(network: Network, role: Role) -> Terminals | None:
     marked = network.declared_sources if role == "source" else network.declared_sinks
-    if len(marked) > 1:
-        cause = f"the file marks {len(marked)} {role}s: choose one with --{role} NAME"
-        raise InputError(cause, network.file)
-    return Terminal(marked[0], "marked in the file") if marked else None
+    return Terminals(list(marked), "marked in the file") if marked else None
 
 
-def _graph_attribute(network: Network, role: Role) -> Terminal | None:
-    value = network.graph_attributes.get(role)
-    if not isinstance(value, str | int):
-        return None
-    nodes = _nodes_called(network, value)
-    if len(nodes) == 1:
-        return Terminal(nodes.pop(), f"the graph's attribute '{role}'")
-    if "sink" not in network.graph_attributes:  # a lone `source` often says where data came from
-        return None
-    fault = f"could mean {len(nodes)} nodes" if nodes else "is not a node"
-    cause = f"the graph's attribute '{role}' is {value!r}, which {fault}: add --{role} NAME"
-    raise InputError(cause, network.file)
+def _graph_attribute(network: Network, role: Role) -> Terminals | None:
+    given = network.graph_attributes.get(role)
+    chosen = []
+    for value in given if isinstance(given, list) else [given]:  # a repeated key is a list
+        if not isinstance(value, str | int):
+            return None
+        nodes = _nodes_called(network, value)
+        if len(nodes) == 1:
+            chosen.append(nodes.pop())
+        elif "sink" not in network.graph_attributes:
+            return None  # a lone `source` often says where the data came from
+        else:
+            fault = f"could mean {len(nodes)} nodes" if nodes else "is not a node"
+            cause = f"the graph's attribute '{role}' is {value!r}, which {fault}: add --{role} NAME"
+            raise InputError(cause, network.file)
+    return Terminals(chosen, f"the graph's attribute '{role}'") if chosen else None
 
 
 def _nodes_called(network: Network, value: str | int) -> set[int]:
@@ -83,17 +87,17 @@ def _nodes_called(network: Network, value: str | int) -> set[int]:
 
 
 def _usual_names(source: str, sink: str) -> Rule:
-    def rule(network: Network, role: Role) -> Terminal | None:
+    def rule(network: Network, role: Role) -> Terminals | None:
         name = source if role == "source" else sink
         for spelling in (name, name.capitalize(), name.upper()):
             if (node := network.nodes.find(spelling)) is not None:
-                return Terminal(node, "going by its name")
+                return Terminals([node], "going by its name")
         return None
 
     return rule
 
 
-def _loose_end(network: Network, role: Role) -> Terminal | None:
+def _loose_end(network: Network, role: Role) -> Terminals | None:
     """The only node that no arc enters (or leaves), unless it has no edges at all."""
     proper = network.tail != network.head
     two_way = proper & np.logical_not(network.directed)
@@ -103,7 +107,7 @@ def _loose_end(network: Network, role: Role) -> Terminal | None:
     if np.count_nonzero(loose) != 1 or not loose[near[proper]].any():
         return None
     way = "in" if role == "source" else "out"
-    return Terminal(int(loose.argmax()), f"the only node with no arc {way}")
+    return Terminals([int(loose.argmax())], f"the only node with no arc {way}")
 
 
 _RULES: list[Rule] = [

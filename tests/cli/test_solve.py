@@ -30,7 +30,8 @@ def test_the_summary_says_what_was_read_and_found(command):
 )
 def test_json_holds_a_certified_answer(command, options):
     answer = command("solve", EXAMPLE, "--json", "--eps", 0.1, *options).json
-    fields = "value upper_bound gap converged exact networkx_value sources sinks cut rounds seconds"
+    fields = """value upper_bound gap converged exact finished_exactly sources sinks cut cut_nodes
+        rounds networkx_value seconds"""
     assert list(answer) == fields.split()
     assert 0.9 * answer["upper_bound"] <= answer["value"] <= MAXIMUM * (1 + 1e-9)
     assert answer["converged"]
@@ -110,6 +111,8 @@ def test_names_stay_text(command, gml, name, shown):
         ([EXAMPLE, "--eps", "nan"], "eps"),
         ([EXAMPLE, "--time-limit", "-1"], "time"),
         ([EXAMPLE, "--default-capacity", "lots"], "'lots' is not a number"),
+        ([EXAMPLE, "--exact", "--eps", "0.1"], "leave one out"),
+        ([EXAMPLE, "--node-capacity", "size"], "no node has the attribute 'size'"),
         (["data/freight.max", "--method", "classic"], "undirected"),
     ],
 )

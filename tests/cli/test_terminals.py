@@ -10,6 +10,8 @@ RING = [("a", "b", 1), ("b", "c", 2), ("c", "a", 3)]
         (RING, "source 2 sink 0", [], "ca", "the graph's attribute 'source'"),
         (RING, 'source "b" sink "a"', ["--by-id"], "10", "the graph's attribute"),
         (RING, 'source "b" sink "a"', ["--source", "c"], "ca", "the graph's attribute 'sink'"),
+        (RING, 'source "b" source 2 sink "a"', [], "bca", "b, c (the graph's attribute 'source')"),
+        (RING, 'source "b"', ["--sink", "c", "--sink", "a", "--sink", "c"], "bca", "c, a\n"),
         ([("t", "x", 1), ("x", "s", 1)], "directed 1", [], "st", "going by its name"),
         ([("Sink", "Source", 1)], "", [], ["Source", "Sink"], "going by its name"),
         ([("s", "t", 1)], 'source "a survey"', [], "st", "going by its name"),
@@ -26,6 +28,16 @@ def test_terminals_come_from_the_file(command, gml, edges, header, options, ends
 
 def test_dimacs_marks_its_terminals(command):
     assert "8 (marked in the file)" in command("solve", "data/freight.max").out
+
+
+def test_dimacs_may_mark_several(command, tmp_path):
+    path = tmp_path / "two.max"
+    path.write_text("p max 4 2\nn 1 s\nn 2 s\nn 3 t\nn 4 t\na 1 3 5\na 2 4 7\n")
+    answer = command("solve", path, "--json").json
+    assert (answer["sources"], answer["sinks"]) == (["1", "2"], ["3", "4"])
+    assert answer["upper_bound"] == answer["networkx_value"] == 12
+    assert command("solve", path, "--source", 2, "--json").json["upper_bound"] == 7
+    assert "'2' is both source and sink" in command("solve", path, "--sink", 2).err
 
 
 @pytest.mark.parametrize(
