@@ -110,9 +110,8 @@ class ExactSolver:
 
     def _begin(self, room: Ints, excess: Ints, exponent: int) -> None:
         """Take up the starting flow, once, and saturate every dart at a terminal."""
-        graph, flow = self._graph, np.zeros(self._graph.edge_count, np.int64)
-        if self._start is not None:
-            flow, self._start = self._start.in_units(exponent), None
+        graph, start, self._start = self._graph, self._start, None
+        flow = start.in_units(exponent) if start else np.zeros(graph.edge_count, np.int64)
         graph.blocks.over_edges(_load, graph.tail, graph.head, graph.inner, flow, room, excess)
 
     def _end_phase(self) -> None:

@@ -216,7 +216,7 @@ def _grow_and_push(
                     k += 1
                 tree[u, NEXT_DART] = k
                 if k < end:
-                    _hang(tree, u, np.int32(to[k]), np.int32(dart[k]))
+                    _hang(tree, u, int(to[k]), int(dart[k]))
                     budget -= _push(tree, levels, room, excess, label, root)
                     break
                 child = tree[u, CHILD]

@@ -87,7 +87,8 @@ class Run:
 
     def _finish(self, patience: float = math.inf) -> bool:
         """Run the exact solver from the best flow so far. Returns whether it ended in time."""
-        self._exact = ExactSolver(self._graph, self.cut, self._bounds and self._bounds.best_flow)
+        start = self._bounds.best_flow if self._bounds else None
+        self._exact = ExactSolver(self._graph, self.cut, start)
         for stretches, _ in enumerate(self._exact.run()):
             self._check_clock()
             if stretches >= patience:

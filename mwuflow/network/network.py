@@ -61,8 +61,8 @@ class Network:
         if len(tails) != len(heads):
             raise InputError(f"tail has {len(tails)} entries but head has {len(heads)}")
         needed = int(max(tails.max(initial=-1), heads.max(initial=-1))) + 1
-        if node_count is None and np.ndim(node_capacity):
-            node_count = max(needed, np.shape(node_capacity)[0])  # type: ignore[arg-type]
+        if node_count is None and node_capacity is not None and np.ndim(node_capacity):
+            node_count = max(needed, np.size(node_capacity))
         if node_count is not None and not needed <= node_count <= MAX_NODES:
             raise InputError(f"node_count must be between {needed} and {MAX_NODES:,}")
         forward = _column(capacity, len(tails), "capacity")

@@ -46,11 +46,12 @@ def test_hedge_does_the_work():
 
 
 @pytest.mark.parametrize("family", ["digrid", "mesh", "layered", "frames_long"])
-def test_interpreted_and_compiled_kernels_give_the_same_bits(family):
+@pytest.mark.parametrize("eps", [0, 0.001])
+def test_interpreted_and_compiled_kernels_give_the_same_bits(family, eps):
     problem = FAMILIES[family](200, 3)
-    compiled = solve(problem, eps=0.001)
+    compiled = solve(problem, eps=eps)
     Interpreter.seconds_left = 1000
-    interpreted = solve(problem, eps=0.001)
+    interpreted = solve(problem, eps=eps)
     assert 0 < Interpreter.seconds_left < 1000
     assert np.array_equal(compiled.flow, interpreted.flow)
     assert np.array_equal(compiled.source_side, interpreted.source_side)
