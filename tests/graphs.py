@@ -94,6 +94,14 @@ def assert_encloses(result, truth):
     assert result.gap <= max(result.eps, 0 if result.network.integral else 1e-9)
 
 
+def assert_conserves_at_each_node(result, terminals):
+    """Relative to the node's own flow, however small that is beside the value."""
+    network, flow = result.network, result.flow
+    for node in set(range(network.node_count)) - terminals:
+        amounts = [*flow[network.head == node], *-flow[network.tail == node]]
+        assert abs(math.fsum(amounts)) <= 1e-9 * max(map(abs, amounts), default=0)
+
+
 def check(network, sources, sinks, *runs):
     """Hold each run, given by its options, against brute force. Returns the results."""
     truth = brute_force(network, sources, sinks)
@@ -110,6 +118,8 @@ def check(network, sources, sinks, *runs):
         if result.eps == 0:
             assert result.exact and not result.finished_exactly
             assert all(abs(flow[edge.edge]) == edge.capacity for edge in result.cut)
+        if result.eps == 0 and not network.integral:
+            assert_conserves_at_each_node(result, {*sources, *sinks})
         if result.eps == 0 and network.integral:
             assert result.value == truth and {type(x) for x in [result.value, *flow]} == {int}
     return results

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from mwuflow.answer.result import FlowResult, cut_capacity
+from mwuflow.answer.result import FlowResult
 from mwuflow.arrays import Bools, Number, Numbers
 from mwuflow.errors import CertificateError
 from mwuflow.network.network import Network
-from mwuflow.network.numbers import EXACT_IN_FLOAT, total
+from mwuflow.network.numbers import EXACT_IN_FLOAT, join, total
 
 TOLERANCE = 1e-9  # of the value, for flows in floating point; integer flows get none
 
@@ -21,10 +21,13 @@ def verify(result: FlowResult) -> None:
     sources, sinks = (_marked(network, names) for names in (result.sources, result.sinks))
     if not 0 <= result.value < math.inf:
         raise CertificateError(f"the value {result.value} is not an amount")
+    exact_integers = network.integral and result.eps == 0
+    if exact_integers and flow.dtype.kind == "f":
+        raise CertificateError("an exact flow in a network of integers must be in integers")
     slack = TOLERANCE * result.value if flow.dtype.kind == "f" else 0
     _check_capacities(network, flow)
     _check_conservation(result, sources, sinks, slack)
-    _check_node_capacities(network, flow, slack)
+    _check_node_capacities(network, flow)
     _check_cut(result, sources, sinks)
     if result.converged and result.gap > result.eps + (TOLERANCE if slack else 0):
         raise CertificateError(f"the gap is {result.gap:.3g}, not within eps = {result.eps}")
@@ -77,17 +80,18 @@ def net_inflow(network: Network, flow: Numbers) -> Numbers:
     return inflow
 
 
-def _check_node_capacities(network: Network, flow: Numbers, slack: Number) -> None:
+def _check_node_capacities(network: Network, flow: Numbers) -> None:
     if network.node_capacity is None:
         return
-    amounts = np.abs(flow).astype(float if slack else object)
+    rounded = flow.dtype.kind == "f"
+    amounts = np.abs(flow).astype(float if rounded else object)
     for way, forwards, backwards in (
         ("enters", network.head, network.tail),
         ("leaves", network.tail, network.head),
     ):
         through = np.zeros(network.node_count, amounts.dtype)
         np.add.at(through, np.where(flow > 0, forwards, backwards), amounts)
-        over = through - slack > network.node_capacity
+        over = (through * (1 - TOLERANCE) if rounded else through) > network.node_capacity
         if over.any():
             node = int(over.argmax())
             raise CertificateError(
@@ -104,7 +108,15 @@ def _check_cut(result: FlowResult, sources: Bools, sinks: Bools) -> None:
     if misplaced.any():
         name = network.nodes[int(np.argmax(misplaced))]
         raise CertificateError(f"the cut does not separate the terminals: {name!r} is misplaced")
-    capacity = cut_capacity(network, side, result.node_in_cut)
+    removed = np.zeros_like(side) if in_cut is None else in_cut
+    near, far = side & ~removed, ~side & ~removed
+    amounts = [
+        network.capacity[near[network.tail] & far[network.head]],
+        network.reverse_capacity[far[network.tail] & near[network.head]],
+    ]
+    if network.node_capacity is not None:
+        amounts.append(network.node_capacity[removed])
+    capacity = total(join(amounts), network.integral)
     if capacity != result.upper_bound:
         raise CertificateError(
             f"the upper bound is {result.upper_bound}, but the cut's capacity is {capacity}"

@@ -37,6 +37,10 @@ class BestCut:
         if not np.array_equal(side, self.side) and (cut := self._measured(side))[0] < self.capacity:
             self._best = cut  # in one step, so that Ctrl-C cannot part a cut from its capacity
 
+    def adopt(self, side: Bools) -> None:
+        """Take a cut that is known to be better, even where rounded sums cannot show it."""
+        self._best = self._measured(side)
+
     def _measured(self, side: Bools) -> tuple[Number, Bools, Ints]:
         """Summed from the problem's own numbers, so it is a true upper bound."""
         darts = self.graph.crossing(side)

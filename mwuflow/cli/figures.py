@@ -8,6 +8,10 @@ _FLOAT_DIGITS = 17
 
 
 def in_full(value: int | float) -> str:
+    if (
+        isinstance(value, float) and value >= 2**53
+    ):  # all its digits would pass for an exact integer
+        return repr(value)
     return _to_digits(value, _FLOAT_DIGITS, ROUND_FLOOR)
 
 

@@ -23,7 +23,7 @@ from mwuflow.layout.graph import BlockGraph
 from mwuflow.network.numbers import binary_exponent, total
 
 BITS = 61  # of the sum of all surpluses, and of any one capacity
-DUST = 1e-11  # of a float value: the most that filling nearly full edges may add
+FULL = 1e-10  # a float edge with less room than this share of its capacity is saturated
 
 
 class ExactSolver:
@@ -35,7 +35,7 @@ class ExactSolver:
         self._terminal_darts = graph.terminal_darts()
         self._limit = self._usable_capacities()
         self._flow = np.zeros(graph.edge_count, self._limit.dtype)
-        self._grids: list[int] = []  # the exponent of each phase that moved flow
+        self._phases = 0  # that moved any flow
         self._phase: tuple[Ints, Ints, int] | None = None
         self._finished = False
 
@@ -44,16 +44,14 @@ class ExactSolver:
         room, missing = self._limit, self._cut.capacity
         if missing == math.inf:  # a sum of finite floats that overflowed
             missing = sys.float_info.max
-        while missing > (
-            0 if self._integral else DUST * min(self._cut.capacity, sys.float_info.max)
-        ):
+        while missing > 0:
             units, exponent = self._on_grid(room, missing)
             left, excess = units.copy(), np.zeros(self._graph.node_count, np.int64)
             self._begin(left, excess, exponent)
             self._phase = units, left, exponent
             solver = Pseudoflow(self._graph, left, excess)
             yield from solver.run()
-            self._cut.offer(solver.source_side)
+            self._cut.adopt(solver.source_side)
             if self._cut.capacity == math.inf:
                 raise InputError(TOO_LARGE)
             self._end_phase()
@@ -66,7 +64,7 @@ class ExactSolver:
     def answer(self) -> tuple[Numbers, Number]:
         """A conserving, acyclic flow on the graph's edges, and its value."""
         self._end_phase()
-        if len(self._grids) > 1:
+        if self._phases > 1:
             cancel_cycles(self._graph, self._flow)
         if not self._finished:
             into_sink = np.isin(self._graph.head, self._graph.blocks.sinks)
@@ -87,8 +85,12 @@ class ExactSolver:
         return np.array([int(min(amount, ample)) for amount in limit.tolist()], object)
 
     def _room(self) -> Numbers:
+        """For each dart. A float edge that is full but for rounding has none."""
         with np.errstate(over="ignore"):
-            return self._limit - np.stack([self._flow, -self._flow], axis=1).ravel()
+            room = self._limit - np.stack([self._flow, -self._flow], axis=1).ravel()
+        if not self._integral:
+            room[room < FULL * self._limit] = 0
+        return room
 
     def _on_grid(self, room: Numbers, missing: Number) -> tuple[Ints, int]:
         """Room in whole units of 2**exponent, rounded down."""
@@ -128,16 +130,14 @@ class ExactSolver:
                 -self._limit[1::2], self._limit[::2]
             )
         self._flow, self._phase = added, None
-        if flow.any():
-            self._grids.append(exponent)
+        self._phases += bool(flow.any())
 
     def _fill_nearly_full_edges(self) -> None:
         """Give each saturated edge its very capacity, in place of that rounded to a grid."""
-        room, darts = self._room(), self._cut.darts
-        rounding = np.maximum(1e-13 * self._limit, 2.0 ** max(self._grids, default=-1074))
-        nearly = np.flatnonzero((room > 0) & (room <= rounding) & (room < self._limit))
-        if total(room[nearly]) <= DUST * self._cut.capacity:
-            darts = np.concatenate([darts, nearly])
+        full, darts = np.flatnonzero((self._room() == 0) & (self._limit > 0)), self._cut.darts
+        added = self._limit[full] - np.abs(self._flow[full >> 1])
+        if total(added) <= FULL * self._cut.capacity:
+            darts = full
         self._flow[darts >> 1] = np.where(darts & 1, 0 - self._limit[darts], self._limit[darts])
 
 

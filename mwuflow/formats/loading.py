@@ -44,7 +44,7 @@ def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
 def _network(graph: Any, format: str | None, by_id: bool, **options: Any) -> Network:
     if isinstance(graph, str | os.PathLike):
         return read(graph, format=format, by_id=by_id, **options)
-    return as_network(graph).using(**options)
+    return as_network(graph, options.pop("directed", None)).using(**options)
 
 
 def _result(record: dict[str, Any], network: Network, file: str) -> FlowResult:

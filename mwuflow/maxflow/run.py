@@ -47,7 +47,7 @@ class Run:
             if eps == 0:
                 self._solve_exactly(solver)
             elif not self._boost(method, solver, eps):
-                self._finish()
+                self._pseudoflow()
                 self.finished_exactly = True
         except _OutOfTime:
             self.stopped = "time limit"
@@ -81,11 +81,11 @@ class Run:
     def _solve_exactly(self, solver: LaplacianSolver) -> None:
         """A cold start is faster on most graphs. Where it drags on, a boosted start pays."""
         patience = max(COLD_VISITS_AT_LEAST, COLD_VISITS * self._graph.edge_count) // WORK
-        if not self._finish(patience):
+        if not self._pseudoflow(patience):
             self._boost(Feedback(), solver, WARM_EPS, WARM_ROUNDS)
-            self._finish()
+            self._pseudoflow()
 
-    def _finish(self, patience: float = math.inf) -> bool:
+    def _pseudoflow(self, patience: float = math.inf) -> bool:
         """Run the exact solver from the best flow so far. Returns whether it ended in time."""
         start = self._bounds.best_flow if self._bounds else None
         self._exact = ExactSolver(self._graph, self.cut, start)

@@ -48,12 +48,11 @@ def max_flow(
     started = time.perf_counter()
     method, solver = method or Feedback(), solver or Multigrid()
     _check_options(eps, time_limit, method, solver)
-    network = as_network(graph, prefer_undirected=method.undirected_only).using(
+    network = as_network(graph, directed, prefer_undirected=method.undirected_only).using(
         capacity,
         default_capacity=default_capacity,
         unit=unit,
         node_capacity=node_capacity,
-        directed=directed,
     )
     reduction = Reduction(network, *terminals(network.nodes, source, sink))
     if method.undirected_only and eps:

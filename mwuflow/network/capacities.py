@@ -134,7 +134,9 @@ def of_one_kind(forward: Numbers, back: Numbers) -> list[Numbers]:
     """The capacities of both directions, in arrays of the same kind."""
     try:
         return (
-            [forward, back] if forward.dtype == back.dtype else np.split(join([forward, back]), 2)
+            [forward, back]
+            if forward.dtype == back.dtype
+            else np.split(join([forward, back]), [len(forward)])
         )
     except OverflowError:
         raise _too_mixed(USUAL_NAME) from None

@@ -12,16 +12,23 @@ from mwuflow.network.network import Network
 from mwuflow.network.nodes import Nodes
 
 
-def as_network(graph: Any, prefer_undirected: bool = False) -> Network:
-    """With `prefer_undirected`, a symmetric matrix is undirected: its upper half has the edges."""
+def as_network(
+    graph: Any, directed: bool | None = None, prefer_undirected: bool = False
+) -> Network:
+    """`directed` overrides the graph. With it false, or with `prefer_undirected`, a symmetric
+    matrix is an undirected graph whose edges are its upper half."""
     if isinstance(graph, Network):
-        return graph
+        return graph.using(directed=directed)
     # Whoever holds such an object has imported its package; the others need not wait for it.
     networkx, sparse = sys.modules.get("networkx"), sys.modules.get("scipy.sparse")
     if networkx and isinstance(graph, networkx.Graph):
-        return _from_networkx(graph)
+        if directed and not graph.is_directed():
+            raise InputError(
+                "an undirected networkx graph has no direction to follow: use a DiGraph"
+            )
+        return _from_networkx(graph).using(directed=directed)
     if sparse and sparse.issparse(graph):
-        return _from_sparse(graph, prefer_undirected)
+        return _from_sparse(graph, prefer_undirected or directed is False).using(directed=directed)
     raise InputError(
         "the graph must be a mwuflow.Network, a networkx graph or a scipy sparse matrix, not "
         f"{type(graph).__name__}; mwuflow.read(path) opens a file"

@@ -89,6 +89,9 @@ class Network:
     ) -> "Network":
         """The same graph with capacities from another attribute, with gaps filled, or all 1;
         with capacities on its nodes; or with every edge one-way, or two-way."""
+        for name in (capacity, node_capacity):
+            if not isinstance(name, Hashable):
+                raise InputError(f"give the name of an attribute, not a {type(name).__name__}")
         changes: dict[str, Any] = {}
         rule = self.capacity_rule.changed(capacity, default_capacity, unit)
         if rule != self.capacity_rule:
@@ -180,6 +183,10 @@ class Network:
             back = np.where(self.directed, 0, forward)
         else:
             back = np.zeros(self.edge_count, forward.dtype) if self.directed else forward
+        if self.node_capacity is not None and not is_whole(self.node_capacity):
+            forward, back = (
+                capacities.of_one_kind(a, self.node_capacity)[0] for a in (forward, back)
+            )
         return frozen(forward), frozen(back)
 
     def __repr__(self) -> str:

@@ -55,3 +55,17 @@ def test_it_imports_no_solver():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     packages = {name.split(".")[1] for name in loaded if name.startswith("mwuflow.")}
     assert packages == {"answer", "arrays", "errors", "network"}
+
+
+def test_a_small_node_is_held_to_its_capacity_beside_a_large_value():
+    edges = [0, 0, 2], [1, 2, 1], [1e12 + 0.5, 100, 200]
+    result = mwuflow.max_flow(mwuflow.Network.from_arrays(*edges), 0, 1, eps=0)
+    closed = mwuflow.Network.from_arrays(*edges, node_capacity=[math.inf, math.inf, 0])
+    with pytest.raises(mwuflow.CertificateError, match="enters the node 2"):
+        mwuflow.verify(replace(result, network=closed))
+
+
+def test_an_exact_integer_answer_gets_no_tolerance():
+    result = mwuflow.max_flow(mwuflow.Network.from_arrays([0, 2], [2, 1], 10**12), 0, 1, eps=0)
+    with pytest.raises(mwuflow.CertificateError, match="in integers"):
+        mwuflow.verify(replace(result, flow=np.array([1e12 - 900, 1e12])))

@@ -102,3 +102,24 @@ def test_cut_nodes_are_reported_as_nodes():
     graph.nodes["a"]["limit"] = 3
     result = mwuflow.max_flow(graph, "s", "t", eps=0, default_capacity=9, node_capacity="limit")
     assert (result.value, result.cut_nodes, result.cut_edges) == (3, ["a"], [])
+
+
+def test_a_small_chain_beside_a_huge_edge_gets_its_own_flow_and_cut():
+    network = mwuflow.Network.from_arrays([0, 0, 2, 3], [1, 2, 3, 1], [1e300, 1, 1e-300, 1])
+    result = mwuflow.max_flow(network, 0, 1, eps=0)
+    assert result.flow.tolist() == [1e300, 1e-300, 1e-300, 1e-300]
+    assert result.cut_edges == [(0, 1), (2, 3)]
+
+
+def test_a_fractional_node_capacity_makes_the_edges_floats_too():
+    limits = [math.inf, math.inf, 0.5]
+    network = mwuflow.Network.from_arrays([0], [1], [2**53 + 3], node_capacity=limits)
+    assert_encloses(mwuflow.max_flow(network, 0, 1, eps=0), 2**53 + 3)
+
+
+def test_overriding_the_direction():
+    matrix = nx.to_scipy_sparse_array(nx.path_graph(3))
+    assert mwuflow.max_flow(matrix, 0, 2, eps=0, directed=False).value == 1
+    assert mwuflow.max_flow(nx.path_graph(3, nx.DiGraph), 2, 0, eps=0, directed=False).value == 1
+    with pytest.raises(mwuflow.InputError, match="DiGraph"):
+        mwuflow.max_flow(nx.path_graph(3), 0, 2, directed=True)
