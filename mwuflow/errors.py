@@ -1,5 +1,7 @@
 """The errors that mwuflow raises on purpose."""
 
+from collections.abc import Sequence
+
 
 class InputError(ValueError):
     """A file, graph or option that cannot be used: where, why, and what to do about it."""
@@ -13,6 +15,20 @@ class InputError(ValueError):
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else None]))
         return f"{place}: {self.cause}" if place else self.cause
+
+
+class UnknownEnds(InputError):
+    """A table in which it is not clear which two columns are the ends of an edge."""
+
+    def __init__(
+        self,
+        cause: str,
+        file: str | None = None,
+        line: int | None = None,
+        columns: Sequence[str] = (),
+    ) -> None:
+        super().__init__(cause, file, line)
+        self.columns = list(columns)
 
 
 class CertificateError(Exception):

@@ -1,6 +1,7 @@
 """Recheck an answer from the network alone. Imports no solver and trusts nothing in the result."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,8 @@ def verify(result: FlowResult) -> None:
     if flow.shape != (network.edge_count,) or side.shape != (network.node_count,):
         raise CertificateError("the answer has another number of edges or nodes than the graph")
     sources, sinks = (_marked(network, names) for names in (result.sources, result.sinks))
+    network = network.between(np.flatnonzero(sources), np.flatnonzero(sinks))
+    result = replace(result, network=network)
     if not 0 <= result.value < math.inf:
         raise CertificateError(f"the value {result.value} is not an amount")
     exact_integers = network.integral and result.eps == 0

@@ -47,9 +47,14 @@ def electrical_flow(
     if not 0 < tolerance < 1:
         raise InputError(f"the tolerance must be above 0 and below 1, not {tolerance!r}")
     network = as_network(graph, prefer_undirected=True)
-    network = network.using(capacity, default_capacity=default_capacity, unit=unit)
+    direction = False if network.directed is None else None
+    network = network.using(
+        capacity, default_capacity=default_capacity, unit=unit, directed=direction
+    )
     network = replace(network, node_limits=None) if network.node_limits else network
-    layout = BlockGraph(Reduction(network, *terminals(network.nodes, source, sink)).problem)
+    ends = terminals(network.nodes, source, sink)
+    network = network.between(*ends)
+    layout = BlockGraph(Reduction(network, *ends).problem)
     edges = layout.origin >> 1
     conductance = np.maximum(network.capacity, network.reverse_capacity)[edges].astype(np.float64)
     if np.isinf(conductance).any():

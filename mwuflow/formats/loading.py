@@ -41,9 +41,11 @@ def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
     return result
 
 
-def _network(graph: Any, format: str | None, by_id: bool, **options: Any) -> Network:
+def _network(
+    graph: Any, format: str | None, by_id: bool, columns: Any = None, **options: Any
+) -> Network:
     if isinstance(graph, str | os.PathLike):
-        return read(graph, format=format, by_id=by_id, **options)
+        return read(graph, format=format, columns=columns, by_id=by_id, **options)
     return as_network(graph, options.pop("directed", None)).using(**options)
 
 
@@ -65,10 +67,11 @@ def _result(record: dict[str, Any], network: Network, file: str) -> FlowResult:
         return frozen(marks)
 
     may_cut_nodes = network.node_capacity is not None or record["cut_nodes"]
+    sources, sinks = np.array(nodes("sources")), np.array(nodes("sinks"))
     return FlowResult(
-        network,
-        sources=network.nodes.named(np.array(nodes("sources"))),
-        sinks=network.nodes.named(np.array(nodes("sinks"))),
+        network.between(sources, sinks),
+        sources=network.nodes.named(sources),
+        sinks=network.nodes.named(sinks),
         flow=frozen(pack([edge["flow"] for edge in record["edges"]])),
         source_side=marked("source_side"),
         value=record["value"],

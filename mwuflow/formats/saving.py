@@ -1,9 +1,9 @@
 """The kinds of file that an answer can be saved as."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import PurePath
-from typing import Any, TextIO
+from typing import TextIO
 
 from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
@@ -12,28 +12,22 @@ from mwuflow.formats.csv_writer import write_csv
 from mwuflow.formats.edge_table import edge_table
 from mwuflow.formats.solution import write_solution
 
-Writer = Callable[[TextIO, FlowResult, Mapping[str, Any]], None]
+Writer = Callable[[TextIO, FlowResult], None]
 
 
-def _write_edges(stream: TextIO, result: FlowResult, reading: Mapping[str, Any]) -> None:
+def _write_edges(stream: TextIO, result: FlowResult) -> None:
     write_csv(stream, {name: column.tolist() for name, column in edge_table(result).items()})
 
 
 WRITERS: dict[str, Writer] = {".csv": _write_edges, ".json": write_solution}
 
 
-def save(
-    result: FlowResult, path: str | os.PathLike[str], *, reading: Mapping[str, Any] | None = None
-) -> None:
-    """Write a table of the edges (.csv) or the whole solution (.json), atomically.
-
-    A solution records how its graph was read. `reading` adds options of `read` that the network
-    does not remember, such as `{"format": "gml"}`.
-    """
+def save(result: FlowResult, path: str | os.PathLike[str]) -> None:
+    """Write a table of the edges (.csv) or the whole solution (.json), atomically."""
     file = os.fspath(path)
     write = _writer(file)
     with atomic_text(file, [result.network.file]) as stream:
-        write(stream, result, reading or {})
+        write(stream, result)
 
 
 def check_savable(file: str, graph_file: str) -> None:

@@ -4,7 +4,6 @@ Files of every released version must stay readable. A change of meaning needs a 
 """
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import Any, TextIO
 
 import numpy as np
@@ -22,7 +21,7 @@ KIND = "mwuflow-solution"
 VERSION = 1
 
 
-def write_solution(stream: TextIO, result: FlowResult, reading: Mapping[str, Any]) -> None:
+def write_solution(stream: TextIO, result: FlowResult) -> None:
     network = result.network
     names = node_names(network)
     for name, uses in Counter(names).most_common(1):
@@ -33,7 +32,7 @@ def write_solution(stream: TextIO, result: FlowResult, reading: Mapping[str, Any
     record = {
         "format": KIND,
         "version": VERSION,
-        "reading": {**_reading_options(network), **reading},
+        "reading": _reading_options(network),
         "node_count": network.node_count,
         "eps": float(result.eps),
         "stopped": result.stopped,
@@ -51,6 +50,7 @@ def _reading_options(network: Network) -> dict[str, Any]:
     edge_by_edge = isinstance(network.directed, np.ndarray) or network.reverse_column is not None
     return {
         "format": None,
+        **network.reading,
         "by_id": isinstance(network.nodes, FileNodes) and network.nodes.labels is None,
         "capacity": None if rule.unit else rule.name,
         "default_capacity": None if rule.unit or rule.default is None else str(rule.default),

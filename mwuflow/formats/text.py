@@ -4,8 +4,10 @@ import bz2
 import gzip
 import io
 import lzma
+import sys
 import zlib
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, BinaryIO
@@ -58,7 +60,11 @@ def inner_extension(file: str) -> str:
 
 
 def load_text(file: str) -> Text:
-    data = _as_utf8(_content(file), file)
+    """The text of a file, or of standard input if `file` is "-"."""
+    content = _content(file)
+    file = "standard input" if file == "-" else file
+    data = _as_utf8(content, file)
+    del content
     if not data or data.isspace():
         raise InputError("the file is empty", file)
     if b"\r" in data:
@@ -73,7 +79,8 @@ def _content(file: str) -> bytes:
     decompress = _DECOMPRESSORS.get(PurePath(file).suffix.lower())
     content = io.BytesIO()
     try:
-        with open(file, "rb") as stored, decompress(stored) if decompress else stored as stream:
+        source = nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb")  # noqa: SIM115
+        with source as stored, decompress(stored) if decompress else stored as stream:
             while content.write(stream.read(_CHUNK)):
                 _check_size(content.tell(), file)
                 if decompress and content.tell() > FREE_EXPANSION + MAX_EXPANSION * stored.tell():

@@ -54,7 +54,9 @@ def max_flow(
         unit=unit,
         node_capacity=node_capacity,
     )
-    reduction = Reduction(network, *terminals(network.nodes, source, sink))
+    ends = terminals(network.nodes, source, sink)
+    network = network.between(*ends)
+    reduction = Reduction(network, *ends)
     if method.undirected_only and eps:
         _require_undirected(network)
     layout = BlockGraph(reduction.problem)

@@ -31,7 +31,7 @@ class Network:
     nodes: Nodes
     tail: Ints  # int32, like head
     head: Ints
-    directed: bool | Bools  # for all edges, or for each
+    directed: bool | Bools | None  # for all edges, or for each; None if the input does not say
     edge_attributes: Mapping[str, Column] = field(default_factory=dict)
     node_attributes: Mapping[str, Column] = field(default_factory=dict)
     graph_attributes: Mapping[str, Any] = field(default_factory=dict)
@@ -40,7 +40,10 @@ class Network:
     node_limits: str | None = None  # the node attribute that limits what passes through a node
     declared_sources: tuple[int, ...] = ()  # terminals that the file's format marks
     declared_sinks: tuple[int, ...] = ()
+    zones: Bools | None = None  # nodes where flow may start or end, but not pass through
+    open_zones: frozenset[int] | None = None  # see `between`
     file: str | None = None
+    reading: Mapping[str, Any] = field(default_factory=dict)  # the format and columns asked for
     line_of_edge: Callable[[int], int | None] | None = None  # for error messages
 
     @staticmethod
@@ -104,6 +107,13 @@ class Network:
             changes |= {"directed": bool(directed)}
         return replace(self, **changes) if changes else self
 
+    def between(self, sources: Ints, sinks: Ints) -> "Network":
+        """The network as these terminals see it: edges at any other zone have no capacity."""
+        if self.zones is None:
+            return self
+        ends = frozenset([*sources.tolist(), *sinks.tolist()])
+        return self if ends == self.open_zones else replace(self, open_zones=ends)
+
     def checked(self) -> "Network":
         """Read the capacities now, so that a bad one is reported at once."""
         _ = self.capacity, self.reverse_capacity, self.node_capacity
@@ -166,12 +176,19 @@ class Network:
     @cached_property
     def _limits(self) -> tuple[Numbers, Numbers]:
         """Both capacities, in arrays of one kind."""
+        if self.directed is None:
+            cause = "it does not say whether its edges are one-way: add --directed or --undirected"
+            raise InputError(cause, self.file)
         name, rule = self.capacity_attribute, self.capacity_rule
         if name is None:
             forward = rule.uniform(self.edge_count)
         else:
             column = capacities.in_any_case(name, self.edge_attributes)
             forward = capacities.amounts(column, name, rule.default, self.edge_error)
+        if self.zones is not None and self.open_zones is not None:
+            closed = self.zones.copy()
+            closed[list(self.open_zones)] = False
+            forward = np.where(closed[self.tail] | closed[self.head], 0, forward)
         if self.reverse_column is not None:
             back = capacities.amounts(
                 self.reverse_column, "reverse capacity", rule.default, self.edge_error
