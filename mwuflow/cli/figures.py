@@ -8,10 +8,8 @@ _FLOAT_DIGITS = 17
 
 
 def in_full(value: int | float) -> str:
-    if (
-        isinstance(value, float) and value >= 2**53
-    ):  # all its digits would pass for an exact integer
-        return repr(value)
+    if isinstance(value, float) and value >= 2**53:
+        return repr(value)  # all its digits would pass for an exact integer
     return _to_digits(value, _FLOAT_DIGITS, ROUND_FLOOR)
 
 
@@ -41,8 +39,8 @@ def _to_digits(value: int | float, digits: int, rounding: str) -> str:
     """At least `digits` significant digits, and never fewer than the whole part has."""
     if isinstance(value, int):
         return f"{Decimal(value):,}"
-    if value == math.inf:
-        return "inf"
+    if not math.isfinite(value):
+        return str(value)
     shortest = Decimal(str(value))
     if shortest.adjusted() < _FLOAT_DIGITS:
         digits = max(digits, shortest.adjusted() + 1)

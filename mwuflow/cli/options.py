@@ -1,6 +1,6 @@
 """The option groups that commands share, and what each one builds."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,9 +19,15 @@ AsJson = Annotated[bool, Option("--json", help="Write one JSON object instead of
 
 @dataclass(frozen=True)
 class Reading:
-    file: Annotated[str, Argument(metavar="FILE", help="A GML or DIMACS file, maybe compressed.")]
+    file: Annotated[
+        str, Argument(metavar="FILE", help="The graph, maybe compressed; - is standard input.")
+    ]
     format: Annotated[
         str | None, Option(metavar="NAME", help="The file's format, if its name misleads.")
+    ] = None
+    columns: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="TAIL HEAD", help="The columns of a table that hold an edge's ends."),
     ] = None
     by_id: Annotated[bool, Option("--by-id", help="Name nodes by id, not by label.")] = False
     capacity: Annotated[
@@ -43,11 +49,24 @@ class Reading:
         ),
     ] = None
 
+    def arguments(self) -> list[str]:
+        """These options as they are typed."""
+        _, *options = asdict(self).items()
+        words = [f"./{self.file}" if self.file.startswith("-") and self.file != "-" else self.file]
+        for name, value in options:
+            flag = f"--{name.replace('_', '-')}"
+            if isinstance(value, str | tuple):
+                words += [flag, value] if isinstance(value, str) else [flag, *value]
+            elif value or (name == "directed" and value is False):
+                words.append(flag if value else "--undirected")
+        return words
+
     def network(self) -> "mwuflow.Network":
         default: Any = self.default_capacity  # as text, so that a huge integer stays exact
         return mwuflow.read(
             self.file,
             format=self.format,
+            columns=self.columns,
             capacity=self.capacity,
             default_capacity=default,
             unit=self.unit,

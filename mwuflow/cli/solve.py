@@ -56,8 +56,7 @@ def solve(
             stopped = "interrupted"
     if output is not None:
         with status("Saving"):
-            overrides = {"format": reading.format, "directed": reading.directed}
-            mwuflow.save(run.result, output, reading=overrides)
+            mwuflow.save(run.result, output)
     if as_json:
         say_json(_record(run, exact, paths))
     else:

@@ -18,11 +18,13 @@ def network_rows(network: "Network") -> list[Row]:
     nodes = figures.counted(network.node_count, "node")
     edges = figures.counted(network.edge_count, "edge")
     rows: list[Row] = [
-        ("Graph", f"{network.file}: {nodes}, {edges}, {_direction(network)}"),
+        ("Graph", f"{network.file}: {nodes}, {edges}, {direction(network)}"),
         ("Capacity", _capacity_origin(network)),
     ]
     if (name := network.node_capacity_attribute) is not None:
         rows.append(("Node capacity", f"attribute '{name}', or unlimited without it"))
+    if network.zones is not None and network.zones.any():
+        rows.append(("Zones", f"{network.zones.sum():,} nodes are not passed through"))
     return rows
 
 
@@ -78,9 +80,11 @@ def _largest(parts: list[tuple[int | float, list[str]]]) -> list[str]:
     return lines
 
 
-def _direction(network: "Network") -> str:
+def direction(network: "Network") -> str:
     import numpy as np
 
+    if network.directed is None:
+        return "not stated in the file"
     if np.all(network.directed):
         return "directed"
     return "partly directed" if np.any(network.directed) else "undirected"

@@ -41,9 +41,7 @@ def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
     return result
 
 
-def _network(
-    graph: Any, format: str | None, by_id: bool, columns: Any = None, **options: Any
-) -> Network:
+def _network(graph: Any, format: str | None, by_id: bool, columns: Any, **options: Any) -> Network:
     if isinstance(graph, str | os.PathLike):
         return read(graph, format=format, columns=columns, by_id=by_id, **options)
     return as_network(graph, options.pop("directed", None)).using(**options)

@@ -2,32 +2,50 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
-from mwuflow.formats.dimacs import read_dimacs
-from mwuflow.formats.gml import read_gml
 from mwuflow.formats.text import Text, inner_extension, load_text
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
-_OPENING_BYTES = 1 << 20  # room for a long header of comments
+_OPENING_BYTES = 1 << 16  # room for a long header of comments
+_METIS_HEADER = re.compile(rb"(?:%[^\n]*\n)*[ \t]*([0-9]{1,18})(?:[ \t]+[0-9]+){1,3}[ \t]*\n")
 
 
 class Format(NamedTuple):
-    read: Callable[[Text], Network]
+    reader: str  # "module:function" in this package, imported only when it is needed
     extensions: tuple[str, ...]
-    signature: bytes  # a pattern that the first lines match; formats are tried in order
+    signature: bytes | None = None  # a pattern that the first lines match; tried in order
+
+    @property
+    def has_columns(self) -> bool:
+        return self.reader.startswith("tables:")
+
+    def read(self, text: Text, **options: Any) -> Network:
+        return resolve_name(f"mwuflow.formats.{self.reader}")(text, **options)
 
 
 FORMATS = {
+    "mtx": Format("matrix_market:read_matrix_market", (".mtx", ".mm"), rb"(?i)\A\s*%+MatrixMarket"),
+    "graphml": Format("graphml:read_graphml", (".graphml",), rb"(?i)\A\s*<[?!]|<(\w+:)?graphml\b"),
+    "json": Format("node_link:read_node_link", (".json",), rb'\A\s*\{\s*"'),
+    "tntp": Format("tntp:read_tntp", (".tntp",), rb"(?im)^[ \t]*<NUMBER OF "),
     "dimacs": Format(
-        read_dimacs, (".max", ".dimacs", ".dmx", ".dmf"), rb"(?im)^[ \t]*p[ \t]+max\b"
+        "dimacs:read_dimacs",
+        (".max", ".dimacs", ".dmx", ".dmf"),
+        rb"(?im)^[ \t]*p[ \t]+max[ \t]+\d+\s+\d",
     ),
-    "gml": Format(read_gml, (".gml",), rb"(?i)\bgraph\s*\["),
+    "gml": Format("gml:read_gml", (".gml",), rb"(?i)\bgraph\s*\["),
+    "metis": Format("metis:read_metis", (".graph", ".metis")),
+    "csv": Format("tables:read_csv", (".csv",)),
+    "tsv": Format("tables:read_tsv", (".tsv", ".tab")),
+    "edgelist": Format("tables:read_edge_list", (".edgelist", ".edges", ".konect", ".gr")),
 }
 
 
@@ -35,6 +53,7 @@ def read(
     path: str | os.PathLike[str],
     *,
     format: str | None = None,
+    columns: Sequence[str] | None = None,
     capacity: str | None = None,
     default_capacity: Number | None = None,
     unit: bool = False,
@@ -42,16 +61,22 @@ def read(
     directed: bool | None = None,
     by_id: bool = False,
 ) -> Network:
-    """The network in a file, which may be compressed. Every failure is an `InputError`.
+    """The network in a file, which may be compressed, or "-". Every failure is an `InputError`.
 
-    The extension, or else the first lines, give the format unless `format` names it. Nodes go by
-    their labels, or by their ids with `by_id`. The other options are as in `Network.using`;
-    capacities are checked on first use.
+    The extension, or else the first lines, give the format unless `format` names it. `columns`
+    names the two columns of a table that hold the ends. Nodes go by their labels, or by their ids
+    with `by_id`. The other options are as in `Network.using`; capacities are checked on first use.
     """
     if format is not None and format.lower() not in FORMATS:
         raise InputError(f"there is no format {format!r}: choose from {', '.join(FORMATS)}")
+    if columns is not None and (isinstance(columns, str) or len(columns) != 2):
+        raise InputError("--columns takes two names: that of the tails and that of the heads")
     text = load_text(os.fspath(path))
-    network = (FORMATS[format.lower()] if format else _recognise(text)).read(text)
+    name = format.lower() if format else recognise(text)
+    if columns is not None and not FORMATS[name].has_columns:
+        raise text.error(f"--columns is for tables, and this file is read as {name}")
+    asked = {} if columns is None else {"columns": tuple(columns)}
+    network = replace(FORMATS[name].read(text, **asked), reading={"format": name, **asked})
     if by_id and isinstance(network.nodes, FileNodes):
         network = replace(network, nodes=network.nodes.by_id())
     return network.using(
@@ -63,15 +88,24 @@ def read(
     )
 
 
-def _recognise(text: Text) -> Format:
-    extension = inner_extension(text.file)
-    for known in FORMATS.values():
+def recognise(text: Text) -> str:
+    extension, opening = inner_extension(text.file), text.data[:_OPENING_BYTES]
+    for name, known in FORMATS.items():
         if extension in known.extensions:
-            return known
-    for known in FORMATS.values():
-        if re.search(known.signature, text.data[:_OPENING_BYTES]):
-            return known
-    raise text.error(
-        "neither the extension nor the first lines show a known format: "
-        f"name one with --format ({', '.join(FORMATS)})"
-    )
+            return name
+    for name, known in FORMATS.items():
+        if known.signature and re.search(known.signature, opening):
+            return name
+    return "metis" if _is_metis(text) else "edgelist"
+
+
+def _is_metis(text: Text) -> bool:
+    """METIS has no mark of its own, but one line for each node and every edge listed twice."""
+    header = _METIS_HEADER.match(text.data, 0, _OPENING_BYTES)
+    if header is None:
+        return False
+    lines = text.data.count(b"\n", header.end()) - text.data.count(b"\n%", header.end() - 1)
+    if 0 <= lines - int(header[1]) <= 3:
+        with suppress(InputError):
+            return FORMATS["metis"].read(text).edge_count > 0
+    return False

@@ -50,6 +50,7 @@ def _reading_options(network: Network) -> dict[str, Any]:
     edge_by_edge = isinstance(network.directed, np.ndarray) or network.reverse_column is not None
     return {
         "format": None,
+        "columns": None,
         **network.reading,
         "by_id": isinstance(network.nodes, FileNodes) and network.nodes.labels is None,
         "capacity": None if rule.unit else rule.name,

@@ -50,7 +50,8 @@ def parse_solution(file: str) -> dict[str, Any]:
         raise InputError(cause, file)
     if fault := _misfit(record, _SOLUTION) or _out_of_range(record):
         raise InputError(f"the solution is malformed: {fault.lstrip('.')}", file)
-    return record | {"reading": {option: record["reading"][option] for option in _READING}}
+    options = *_READING, "columns"  # which only a table needs
+    return record | {"reading": {option: record["reading"].get(option) for option in options}}
 
 
 def _parse_json(file: str) -> Any:
@@ -84,6 +85,8 @@ def _misfit(value: Any, shape: Any) -> str | None:
 def _out_of_range(record: dict[str, Any]) -> str | None:
     if not 0 <= record["eps"] < 1:
         return "eps must be 0 or more and below 1"
+    if (columns := record["reading"].get("columns")) and (fault := _misfit(columns, [_TEXT])):
+        return f"reading.columns{fault}"
     if record["stopped"] not in (None, *get_args(StopReason)):
         return f"stopped cannot be {record['stopped']!r:.40}"
     return None if record["sources"] and record["sinks"] else "it needs a source and a sink"

@@ -100,7 +100,7 @@ def _usual_names(source: str, sink: str) -> Rule:
 def _loose_end(network: Network, role: Role) -> Terminals | None:
     """The only node that no arc enters (or leaves), unless it has no edges at all."""
     proper = network.tail != network.head
-    two_way = proper & np.logical_not(network.directed)
+    two_way = proper & np.logical_not(False if network.directed is None else network.directed)
     near, far = (network.tail, network.head) if role == "source" else (network.head, network.tail)
     loose = np.ones(network.node_count, bool)
     loose[far[proper]] = loose[near[two_way]] = False

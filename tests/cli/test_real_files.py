@@ -6,21 +6,24 @@ from pathlib import Path
 import pytest
 
 SHARED = Path(__file__).parents[3] / "shared"
-FORMATS = ["gml", "dimacs"]
-EXTENSIONS = (".gml", ".max")
 
 
 def queries():
     manifest = SHARED / "data" / "manifest.json"
     for entry in json.loads(manifest.read_text("utf-8")) if manifest.exists() else []:
-        if entry["format"] in FORMATS:
-            for number, query in enumerate(entry["queries"]):
-                yield pytest.param(entry["path"], query, id=f"{entry['path']}-{number}")
+        for number, query in enumerate(entry["queries"]):
+            yield pytest.param(
+                entry["path"], query | {"file": entry}, id=f"{entry['path']}-{number}"
+            )
 
 
 def options(query):
     yield from ["--source", query["source"], "--sink", query["sink"]]
     yield from ["--capacity", query["capacity"]] if query["capacity"] else ["--unit"]
+    if query["directed"] != query["file"]["directed"]:
+        yield "--directed" if query["directed"] else "--undirected"
+    if query["file"].get("columns", {}).get("source", "source") != "source":
+        yield from ["--columns", *query["file"]["columns"].values()]
     if query["by"] == "id":
         yield "--by-id"
     if query["missing"] is not None:
@@ -31,8 +34,7 @@ def cases():
     listing = SHARED / "cases" / "cases.json"
     entries = json.loads(listing.read_text("utf-8")) if listing.exists() else []
     for number, case in enumerate(entries):
-        if case["file"].endswith(EXTENSIONS):
-            yield pytest.param(case, id=f"{case['file']}-{number}")
+        yield pytest.param(case, id=f"{case['file']}-{number}")
 
 
 @pytest.mark.parametrize("eps", [0, 0.01, 0.001])

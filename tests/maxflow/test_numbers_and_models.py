@@ -1,6 +1,7 @@
 """Both modes against brute force, on every kind of number and model."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import networkx as nx
@@ -123,3 +124,14 @@ def test_overriding_the_direction():
     assert mwuflow.max_flow(nx.path_graph(3, nx.DiGraph), 2, 0, eps=0, directed=False).value == 1
     with pytest.raises(mwuflow.InputError, match="DiGraph"):
         mwuflow.max_flow(nx.path_graph(3), 0, 2, directed=True)
+
+
+def test_flow_does_not_pass_through_a_zone():
+    network = mwuflow.Network.from_arrays([0, 2, 0, 3], [2, 1, 3, 1], [5, 5, 2, 2])
+    network = replace(network, zones=np.array([True, True, True, False]))
+    result = mwuflow.max_flow(network, 0, 1, eps=0)
+    assert result.value == 2
+    assert mwuflow.max_flow(result.network, 0, 2, eps=0).value == 5
+    through = replace(result, network=network, flow=np.array([5, 5, 2, 2]), value=7, upper_bound=7)
+    with pytest.raises(mwuflow.CertificateError, match="outside its capacity"):
+        mwuflow.verify(through)

@@ -1,0 +1,50 @@
+import io
+import shlex
+import sys
+
+import pytest
+
+PIPES = "from;to;length;width\nwell;tank;12,5;3\ntank;town;7;\nmill;pond;1;1\n"
+
+
+def suggested(outcome):
+    line = next(line for line in outcome.out.splitlines() if line.startswith("  mwuflow "))
+    return shlex.split(line)[1:]
+
+
+def test_it_describes_a_file_that_solve_needs_options_for(command, tmp_path):
+    (path := tmp_path / "my pipes.csv").write_text(PIPES)
+    assert command("solve", path).code == 2
+    outcome = command("info", path)
+    rows = [line.split() for line in outcome.out.splitlines()]
+    assert ["length", "1", "12.5", "0"] in rows and ["width", "1", "3", "1"] in rows
+    assert "2; the largest has 3 nodes" in outcome.out and "not stated" in outcome.out
+    assert command(*suggested(outcome), "--exact", "--json").json["value"] == 12.5
+
+
+def test_it_lists_the_columns_when_the_ends_are_unclear(command, tmp_path):
+    (path := tmp_path / "lines.csv").write_text("name,bus0,bus1,limit\nl1,a,b,5\nl2,b,c,4\n")
+    outcome = command("info", path)
+    assert outcome.code == 0 and "name, bus0, bus1, limit" in outcome.out
+    outcome = command("info", path, "--columns", "bus0", "bus1")
+    saved = tmp_path / "answer.json"
+    assert command(*suggested(outcome), "--json", "--output", saved).json["upper_bound"] == 5
+    assert command("verify", path, saved).code == 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "p max 3 2\na 1 2 5\na 2 3 4\n",
+        "3 2 1\n2 5\n1 5 3 4\n2 4\n",
+        "1 2 5\n2 3 4\n",
+        "u,v,capacity\n1,2,5\n2,3,4\n",
+        "%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 2 5\n2 3 4\n",
+        '{"directed": true, "nodes": [{"id": 1}, {"id": 2}, {"id": 3}], "edges": ['
+        '{"source": 1, "target": 2, "capacity": 5}, {"source": 2, "target": 3, "capacity": 4}]}',
+    ],
+)
+def test_standard_input_is_recognised_by_its_first_lines(command, monkeypatch, content):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+    outcome = command("solve", "-", "--source=1", "--sink=3", "--undirected", "--exact", "--json")
+    assert outcome.json["value"] == 4
