@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwuflow.arrays import Ints, Numbers
+from mwuflow.arrays import Bools, Ints, Numbers
 from mwuflow.compiled.kernel import scanner
 from mwuflow.formats.text import MINUS, NINE, POINT, ZERO, Text
-from mwuflow.network.columns import parse_number
+from mwuflow.network.columns import Column, parse_number
 from mwuflow.network.numbers import join, pack
 
 _SHAPES = _INTEGER, _SHORT_DECIMAL, _LONG_DECIMAL, _OTHER = range(4)
@@ -38,9 +38,7 @@ class Fields(NamedTuple):
 
     def numbers(self) -> Numbers | None:
         """The fields as one array, or None if some field is no number."""
-        digits = np.empty(len(self.start), np.int64)
-        shape, places = np.empty((2, len(self.start)), np.uint8)
-        _read_digits(self.text.codes, self.start, self.end, shape, digits, places)
+        shape, digits, places = self._digits()
         if not shape.any():
             return digits
         rows = integer, short, long, other = [np.flatnonzero(shape == kind) for kind in _SHAPES]
@@ -49,8 +47,8 @@ class Fields(NamedTuple):
                 [
                     digits[integer],
                     digits[short] / _POWERS_OF_TEN[places[short]],
-                    np.fromiter(map(float, self._only(long).words()), np.float64),
-                    pack(list(map(parse_number, self._only(other).words()))),
+                    np.fromiter(map(float, self.only(long).words()), np.float64),
+                    pack(list(map(parse_number, self.only(other).words()))),
                 ]
             )
         except (ValueError, OverflowError):
@@ -59,8 +57,31 @@ class Fields(NamedTuple):
         values[np.concatenate(rows)] = grouped
         return values
 
-    def _only(self, rows: Ints) -> "Fields":
+    def column(self) -> Column:
+        """The fields as numbers if all are, and otherwise as words."""
+        numbers = self.numbers()
+        return list(self.words()) if numbers is None else numbers
+
+    def whole_numbers(self, meaning: str) -> Ints:
+        """The fields as integers from 0 up. `meaning` is what the error calls one."""
+        shape, digits, _ = self._digits()
+        wrong = np.flatnonzero((shape != _INTEGER) | (digits < 0))
+        if len(wrong):
+            raise self.text.error(
+                f"{next(self.only(wrong[:1]).words())[:40]!r} is not {meaning}: "
+                f"write a whole number of up to {_INT64_DIGITS} digits, with no sign",
+                self.start[wrong[0]],
+            )
+        return digits
+
+    def only(self, rows: Ints | Bools) -> "Fields":
         return Fields(self.text, self.start[rows], self.end[rows])
+
+    def _digits(self) -> tuple[Ints, Ints, Ints]:
+        digits = np.empty(len(self.start), np.int64)
+        shape, places = np.empty((2, len(self.start)), np.uint8)
+        _read_digits(self.text.codes, self.start, self.end, shape, digits, places)
+        return shape, digits, places
 
 
 @scanner

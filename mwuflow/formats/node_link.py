@@ -1,0 +1,140 @@
+"""networkx's node-link JSON: `{"directed": true, "nodes": [{"id": 1}], "edges": [{...}]}`."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mwuflow.arrays import Ints
+from mwuflow.errors import InputError
+from mwuflow.formats.json_syntax import line_of_item, parse_json
+from mwuflow.formats.text import Text
+from mwuflow.network.columns import RowColumns
+from mwuflow.network.network import Network
+from mwuflow.network.nodes import FileNodes
+
+
+class _Records(NamedTuple):
+    """The objects in one of the document's lists."""
+
+    text: Text
+    key: str
+    rows: list[dict[str, Any]]
+
+    def error(self, row: int, complaint: str) -> InputError:
+        cause = f"{self.key}[{row}] {complaint}"  # the whole file is often one line
+        return InputError(cause, self.text.file, line_of_item(self.text, self.key, row))
+
+    def take(self, name: str) -> list[Any]:
+        """Remove the node id that each row holds under this name."""
+        ids = [row.pop(name, None) for row in self.rows]
+        if set(map(type, ids)) <= {int, str}:
+            return ids
+        if None in ids:
+            raise self.error(ids.index(None), f'has no "{name}": give it one')
+        return list(map(_hashable, ids))
+
+
+def read_node_link(text: Text) -> Network:
+    document = parse_json(text)
+    nodes, edges = _records(text, document, "nodes"), _records(text, document, "edges", "links")
+    directed = _flag(text, document, "directed")
+    sources, targets = edges.take("source"), edges.take("target")
+    ids = _node_ids(nodes, ends_are_text=bool(sources) and isinstance(sources[0], str))
+    names = _names(nodes, ids)
+    position = {node: row for row, node in enumerate(ids)}
+    tail, head = (
+        _find(edges, "source", sources, position),
+        _find(edges, "target", targets, position),
+    )
+    if _flag(text, document, "multigraph") is False:
+        _refuse_repeats(edges, tail, head, directed)
+    graph = document.get("graph")
+    return Network(
+        FileNodes(names),
+        tail,
+        head,
+        directed,
+        RowColumns(edges.rows),
+        RowColumns(nodes.rows),
+        graph if isinstance(graph, dict) else {},
+        file=text.file,
+        line_of_edge=partial(line_of_item, text, edges.key),
+    )
+
+
+def _records(text: Text, document: Any, *keys: str) -> _Records:
+    found = [key for key in keys if isinstance(document, dict) and key in document]
+    if len(found) > 1:
+        raise text.error('there are both "edges" and "links": keep one of them')
+    if not found or not isinstance(document[found[0]], list):
+        wanted = " or ".join(f'"{key}"' for key in keys)
+        raise text.error(
+            f"there is no list of {wanted} at the top, so this is not a node-link graph: "
+            "write one with networkx.node_link_data"
+        )
+    records = _Records(text, found[0], document[found[0]])
+    if set(map(type, records.rows)) - {dict}:
+        row = [type(row) is dict for row in records.rows].index(False)
+        raise records.error(row, "is not an object: write its keys and values between braces")
+    return records
+
+
+def _flag(text: Text, document: dict[str, Any], name: str) -> bool | None:
+    value = document.get(name)
+    if value not in (None, True, False):
+        raise text.error(f'"{name}" is {value!r:.40}: write true or false, without quotes')
+    return None if value is None else bool(value)
+
+
+def _hashable(value: Any) -> Hashable:
+    """JSON has turned a tuple, such as a grid's node, into a list."""
+    if isinstance(value, list):
+        return tuple(map(_hashable, value))
+    return str(value) if isinstance(value, dict) else value
+
+
+def _node_ids(nodes: _Records, ends_are_text: bool) -> list[Any]:
+    """D3's files have no ids: edges give their nodes' names, or else their places in the list."""
+    columns = RowColumns(nodes.rows)
+    if "id" in columns:
+        return nodes.take("id")
+    if ends_are_text and "name" in columns:
+        return nodes.take("name")
+    return list(range(len(nodes.rows)))
+
+
+def _names(nodes: _Records, ids: list[Any]) -> list[str]:
+    # An escape can spell half a character, which no output could hold.
+    names = [str(node).encode(errors="backslashreplace").decode() for node in ids]
+    for column in (ids, names):  # 1 and 1.0 are one id, and 1 and "1" would be one name
+        if len(set(column)) < len(column):
+            first: dict[Any, int] = {}
+            row = next(i for i, node in enumerate(column) if first.setdefault(node, i) != i)
+            raise nodes.error(row, f"repeats the id {names[row]:.60}: give each node its own")
+    return names
+
+
+def _find(edges: _Records, end: str, wanted: list[Any], position: dict[Any, int]) -> Ints:
+    try:
+        return np.fromiter(map(position.__getitem__, wanted), np.int32, len(wanted))
+    except KeyError as unknown:
+        node = unknown.args[0]
+        complaint = f"has the {end} {node!r:.60}, which is no node's id"
+        raise edges.error(
+            wanted.index(node), f"{complaint}: correct it, or add that node"
+        ) from None
+
+
+def _refuse_repeats(edges: _Records, tail: Ints, head: Ints, directed: bool | None) -> None:
+    """networkx would keep the last of them, where other formats add them up."""
+    if directed is False:
+        tail, head = np.minimum(tail, head), np.maximum(tail, head)
+    pairs = tail.astype(np.int64) << 32 | head
+    ordered = np.sort(pairs)
+    if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+        raise edges.error(
+            int(np.flatnonzero(pairs == repeated[0])[1]),
+            'repeats an edge, though "multigraph" is false: remove it, or write true to count both',
+        )
