@@ -7,6 +7,7 @@ missing), or a sequence of numbers, text and None.
 import math
 import numbers
 import re
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mwuflow.arrays import Bools, Number, Numbers
+from mwuflow.errors import InputError
 from mwuflow.network.numbers import pack
 
 Column = Numbers | Sequence[Any]
@@ -36,6 +38,17 @@ class NotANumber(ValueError):
     def __init__(self, row: int, value: object) -> None:
         super().__init__(row, value)
         self.row, self.value = row, value
+
+
+class AmbiguousNumber(InputError):
+    """A column holds numbers, but one such as 1,000 could be read in two ways."""
+
+
+class LazyColumn(Sequence[Any]):
+    """A column that is kept as it was stored, and knows how to read itself as numbers."""
+
+    @abstractmethod
+    def numeric(self) -> NumericColumn: ...
 
 
 def parse_number(text: str) -> Number:
@@ -75,6 +88,8 @@ def cells(column: Column) -> Sequence[Any]:
 
 def numeric(column: Column) -> NumericColumn:
     """The column as numbers. Raises NotANumber at the first value that is none."""
+    if isinstance(column, LazyColumn):
+        return column.numeric()
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
         mask = np.ma.getmaskarray(column) if np.ma.is_masked(column) else None
         return NumericColumn(_widened(np.ma.filled(column, 0)), mask)
@@ -113,7 +128,7 @@ def _holds_numbers(column: Column) -> bool:
         values, missing = numeric(column)
     except NotANumber:
         return False
-    except OverflowError:  # numbers, though no one array holds them all
+    except (OverflowError, AmbiguousNumber):  # numbers, though they make no one array
         return True
     return len(values) > 0 and (missing is None or not missing.all())
 

@@ -1,0 +1,39 @@
+"""Edge lists as networkx writes them by default: `TAIL HEAD {'capacity': 3}`."""
+
+import ast
+import re
+import warnings
+from typing import Any
+
+from mwuflow.formats.tables.layout import after_comments
+from mwuflow.formats.text import Text
+
+_OPENING = re.compile(rb"""[^{\n"]*+(?<=[ \t,;])\{(?:\}|['"].*\})[ \t]*\n""")
+_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
+
+
+def split_dictionaries(text: Text) -> tuple[Text, list[dict[str, Any]] | None]:
+    """The text with only the ends left, and each edge's attributes; None for other lists."""
+    start = after_comments(text.data)
+    if not _OPENING.match(text.data, start):
+        return text, None
+    lines, attributes, offset = [], [], start
+    with warnings.catch_warnings(action="ignore"):  # Python's remarks on odd literals
+        for line in text.data[start:].splitlines(keepends=True):
+            if after_comments(line):
+                lines.append(b"\n")
+            else:
+                ends, brace, rest = line.partition(b"{")
+                lines.append(ends.rstrip(b" \t,;") + b"\n")
+                attributes.append(_dictionary((brace + rest).decode(), text, offset))
+            offset += len(line)
+    return Text(text.file, text.data[:start] + b"".join(lines)), attributes
+
+
+def _dictionary(source: str, text: Text, offset: int) -> dict[str, Any]:
+    source = re.sub(r"(?<=: )inf(?=[,}])", "'inf'", _NUMPY_SCALAR.sub(r"\1", source))
+    try:
+        return {str(key): value for key, value in ast.literal_eval(source).items()}
+    except (SyntaxError, ValueError, TypeError, AttributeError, MemoryError, RecursionError):
+        cause = "cannot read this edge's attributes: write them like {'capacity': 3}"
+        raise text.error(cause, offset) from None

@@ -1,0 +1,100 @@
+"""The rows of a table or an edge list as a network."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mwuflow.arrays import Ints
+from mwuflow.formats.header import check_counts
+from mwuflow.formats.tables.dictionaries import split_dictionaries
+from mwuflow.formats.tables.layout import after_comments
+from mwuflow.formats.tables.preamble import Preamble, read_preamble
+from mwuflow.formats.tables.rows import Rows, read_rows
+from mwuflow.formats.tables.syntax import looks_numeric
+from mwuflow.formats.tables.text_column import as_integers
+from mwuflow.formats.text import Text
+from mwuflow.network.columns import Column, RowColumns, SoleNumber
+from mwuflow.network.network import Network
+from mwuflow.network.nodes import FileNodes
+from mwuflow.network.table import check_filled, choose_ends, number_nodes, stated_direction
+
+_Numbered = tuple[Sequence[Any], Ints, Ints]
+
+
+def read_edges(text: Text, columns: Sequence[str] | None, prefer_blanks: bool) -> Network:
+    preamble, text = read_preamble(text)
+    if after_comments(text.data) == len(text.data):
+        check_counts(text, preamble.offset, 0, preamble.edges, 0)
+    text, dictionaries = split_dictionaries(text)
+    rows = read_rows(text, columns, prefer_blanks)
+    check_counts(text, preamble.offset, preamble.nodes or 0, preamble.edges, len(rows.table))
+    if dictionaries and (len(dictionaries), 2) != rows.table.shape:
+        raise text.error("each line must hold two nodes and then their attributes in braces")
+    ends = _ends(rows, columns, preamble)
+    check_filled(rows.table, ends, rows.error)
+    names, tail, head = _nodes(rows, ends, preamble)
+    typed = stated_direction(rows.table)
+    return Network(
+        FileNodes(names),
+        tail,
+        head,
+        directed=preamble.directed if typed is None else typed,
+        edge_attributes=(
+            RowColumns(dictionaries) if dictionaries else _attributes(rows, ends, preamble)
+        ),
+        file=text.file,
+        line_of_edge=rows.body.line,
+    )
+
+
+def _ends(rows: Rows, columns: Sequence[str] | None, preamble: Preamble) -> Sequence[str]:
+    names = rows.table.column_names
+    if not rows.has_header and columns:
+        columns = [f"column{name}" if str(name).isdigit() else name for name in columns]
+    elif not rows.has_header and len(names) > 2:
+        third = rows.table[2].slice(0, 100).drop_null().to_pylist()
+        if preamble.konect or (len(names) == 3 and any(map(looks_numeric, third))):
+            return names[:2]  # the layout that every edge list has
+    return choose_ends(rows.table, columns, rows.body.text.file, rows.first_line)
+
+
+def _attributes(rows: Rows, ends: Sequence[str], preamble: Preamble) -> Mapping[str, Column]:
+    values = rows.values(without=ends)
+    if rows.has_header or not values or (len(values) > 1 and not preamble.konect):
+        return values
+    names = ["weight", "time"] if preamble.konect else ["capacity"]
+    return SoleNumber(zip(names + list(values)[len(names) :], values.values(), strict=False))
+
+
+def _nodes(rows: Rows, ends: Sequence[str], preamble: Preamble) -> _Numbered:
+    tails, heads = (rows.table[name] for name in ends)
+    if preamble.bipartite:  # each side is numbered from 1
+        tails = pc.binary_join_element_wise("L", tails, "")
+        heads = pc.binary_join_element_wise("R", heads, "")
+    both = pa.chunked_array(tails.chunks + heads.chunks, pa.string())
+    if preamble.nodes is not None:
+        return _declared_nodes(rows, both, preamble.nodes)
+    numbers = None if _has_leading_zero(both) else as_integers(both)
+    return number_nodes(both if numbers is None else numbers)
+
+
+def _has_leading_zero(names: Any) -> bool:
+    """As numbers, 007 and 7 would be one node."""
+    zeros = names.filter(pc.starts_with(names, "0"))
+    return bool(pc.any(pc.not_equal(zeros, "0")).as_py())
+
+
+def _declared_nodes(rows: Rows, both: Any, count: int) -> _Numbered:
+    numbers = as_integers(both)
+    if numbers is None:
+        numbers = as_integers(pc.if_else(pc.match_substring_regex(both, r"^\d{1,18}$"), both, "0"))
+    places = numbers.to_numpy().reshape(2, -1) - 1
+    outside = ((places < 0) | (places >= count)).any(axis=0)
+    if outside.any():
+        cause = f"has a node outside the declared range of 1 to {count:,}"
+        raise rows.error(int(outside.argmax()), f"{cause}: correct it or the problem line")
+    tail, head = places.astype(np.int32)
+    return range(1, count + 1), tail, head

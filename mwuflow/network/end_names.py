@@ -1,0 +1,44 @@
+"""The names that tables give to the two ends of an edge."""
+
+import re
+from collections.abc import Sequence
+
+from mwuflow.network.columns import spellings
+
+_USUAL_PAIRS = [
+    ("source", "target"),
+    ("from", "to"),
+    ("tail", "head"),
+    ("u", "v"),
+    ("src", "dst"),
+    ("src", "dest"),
+    ("source", "destination"),
+    ("source", "dest"),
+    ("source", "sink"),
+    ("origin", "destination"),
+    ("init", "term"),
+    ("1", "2"),  # node1 and node2
+]
+_DECORATION = re.compile(r"[\s_.-]|node|(?<=.)id$")
+
+
+def usual_ends(names: Sequence[str]) -> list[tuple[str, str]]:
+    """Every pair of names that usually means (tail, head). Bare names beat `from_node_id`."""
+    bare = [name.strip().casefold() for name in names]
+    for keys in bare, [_DECORATION.sub("", name) for name in bare]:
+        known = [(key, name) for key, name in zip(keys, names, strict=True) if not name.isdigit()]
+        pairs = [
+            (tail, head)
+            for tail_key, head_key in _USUAL_PAIRS
+            for tail in [name for key, name in known if key == tail_key][:2]
+            for head in [name for key, name in known if key == head_key][:2]
+        ]
+        if pairs:
+            return pairs
+    return []
+
+
+def named_ends(names: Sequence[str], wanted: Sequence[str]) -> list[str] | None:
+    """The wanted names as the table spells them, or None unless each means one column."""
+    matches = [[name] if name in names else spellings(name, names) for name in wanted]
+    return [match[0] for match in matches] if all(len(m) == 1 for m in matches) else None
