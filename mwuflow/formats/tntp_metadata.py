@@ -20,7 +20,7 @@ class Metadata(NamedTuple):
     offsets: dict[str, int]
     end: int  # where the lines after the metadata start
 
-    def count(self, name: str, default: int) -> int:
+    def whole_number(self, name: str, default: int) -> int:
         if name not in self.values:
             return default
         if not (match := _COUNT.fullmatch(self.values[name])):

@@ -8,12 +8,20 @@ from mwuflow.errors import InputError
 from mwuflow.network.columns import numeric_names
 
 SAMPLES = {
+    "net.tntp": b"<NUMBER OF NODES> 3\n<FIRST THRU NODE> 2\n<NUMBER OF LINKS> 2\n"
+    b"<END OF METADATA>\n~ tail head capacity b c ;\n1\t2\t5\t\t1\t;\n2 3 2.5 4 1;\n",
+    "net.graph": b"% note\n3 3 11\n1 2 5 2 6\n1 1 6 1 5 3 7\n4 2 7\n",
+    "net.mtx": b"%%MatrixMarket matrix coordinate real general\n3 3 3\n1 2 5\n2 3 2.5\n1 3 70\n",
+    "dense.mtx": b"%%MatrixMarket matrix array real symmetric\n2 2\n0\n2.5\n70\n",
+    "net.json": b"""{"directed": true, "multigraph": false, "nodes": [{"id": 1}, {"id": [2]}],
+        "links": [{"source": 1, "target": [2], "capacity": 2.5}]}""",
     "net.gml": b"""Creator "x" graph [ directed 1 # note
         node [ id 1 label "a &amp; b" graphics [ x 1.5 fill #fff ] ] node [ id 2 label 007 ]
         edge [ source 1 target 2 capacity 1e-3 ] edge [ source 2 target 1 capacity 4 w 2 ] ]""",
     "net.max": b"c note\np max 3 3\nn 1 s\nn 3 t\na 1 2 5\na 2 3 2.5\na 1 3 70\n",
 }
 PIECES = [
+    *b"{ } , ; ~ % < > \\ null".split(),
     *b'[ ] [] " # - . 0 1.5 1e999 nan inf \xff \xc3\xa9 \xc2\xa0 \x00 &#0; a n p'.split(),
     *(b" ", b"\n", b"", b" id ", b" label ", b" node ", b" edge ", b"9" * 25, b"9" * 400),
 ]

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from scipy.io import mmwrite
+from scipy.sparse import coo_array
+
+BANNER = "%%MatrixMarket matrix coordinate integer general\n"
+
+
+@pytest.mark.parametrize("layout", [np.array, coo_array])
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_what_scipy_writes(load, tmp_path, layout, symmetric):
+    matrix = np.array([[1, 0, 0], [2.5, 0, 0], [4, 3, 0]])
+    written = matrix + np.tril(matrix, -1).T if symmetric else matrix
+    mmwrite(tmp_path / "b.mtx", layout(written), symmetry="symmetric" if symmetric else "general")
+    network = load((tmp_path / "b.mtx").read_bytes(), "a.mtx")
+    assert (network.edge_count, network.directed) == (4, not symmetric)
+    assert network.capacity.tolist() == matrix[network.tail, network.head].tolist()
+
+
+@pytest.mark.usefixtures("both_ways")
+def test_values_are_read_as_written(load):
+    network = load(f"{BANNER}2 2 3\n1 2 {2**70 + 1}\n\n% note\n1 2 0\n2 1 1e3\n", "a.mtx")
+    assert network.capacity.tolist() == [2**70 + 1, 0, 1000]
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        (BANNER + "2 2 2\n1 2 5\n", 2, "declares 2 edges"),
+        (BANNER + "2 2 1\n1 2\n", 3, "ROW COLUMN VALUE"),
+        (BANNER + "2 2 1\n1 2 2,5\n", 3, "not a usable number"),
+        (BANNER + "2 2 1\n1 3 5\n", 3, "from 1 to 2"),
+        (BANNER + "2 3 1\n1 2 5\n", 2, "square"),
+        (BANNER + f"{10**12} {10**12} 1\n1 2 5\n", 2, "1,000,000,000,000 nodes"),
+        (BANNER.replace("integer", "complex") + "2 2 1\n1 2 5 1\n", 1, "real, integer or pattern"),
+    ],
+)
+def test_refusals(refusal, content, line, cause):
+    error = refusal(content, "a.mtx")
+    assert error.line == line and cause in error.cause
