@@ -117,7 +117,7 @@ def _labels(columns: DataColumns, ids: list[str]) -> list[str | None] | None:
     return [None if label is None else str(label) for label in cells(columns[names[0]])]
 
 
-def _direction(tree: Tree, edges: Ints) -> bool | Bools:
+def _direction(tree: Tree, edges: Ints) -> bool | Bools | None:
     """An edge's own `directed`, or else the `edgedefault` of the nearest graph around it."""
     graphs = tree.all(xml.GRAPH)
     default: dict[int, int] = {}
@@ -137,6 +137,8 @@ def _direction(tree: Tree, edges: Ints) -> bool | Bools:
         stated[rows[places]] = flag
     if not len(edges):
         return default[graphs[0]] == 1
+    if stated.max() == _UNSTATED:
+        return None
     if stated.min() == _UNSTATED:
         cause = 'the graph does not state its direction: add edgedefault="directed" or "undirected"'
         raise tree.error(tree.parent[edges[stated.argmin()]], cause)

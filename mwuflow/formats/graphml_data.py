@@ -19,7 +19,7 @@ from mwuflow.formats.graphml_values import (
     texts,
 )
 from mwuflow.formats.graphml_yed import drawn_columns
-from mwuflow.network.columns import Column, parse_number
+from mwuflow.network.columns import Column, cells, parse_number
 
 _NUMERIC_TYPES = {"int", "integer", "long", "float", "double"}
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
@@ -122,7 +122,7 @@ class DataColumns(Mapping[str, Column]):
     def _add_spare(self, name: str, spare: list[Any]) -> None:
         """Add values that data of the same name override."""
         if name in self:
-            spare = [b if a is None else a for a, b in zip(self[name], spare, strict=True)]
+            spare = [b if a is None else a for a, b in zip(cells(self[name]), spare, strict=True)]
         self._made[name], self._makers[name] = spare, spare.copy
 
     def _xml_attributes(self) -> dict[str, list[Any]]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from mwuflow.arrays import Ints
 from mwuflow.compiled.kernel import scanner, subroutine
+from mwuflow.errors import InputError
 from mwuflow.formats.text import MINUS, QUOTE, SPACE, Text
 
 MAX_DEPTH = 100
@@ -47,7 +48,7 @@ class Tree(NamedTuple):
     def all(self, kind: int) -> Ints:
         return np.flatnonzero(self.kind == kind).astype(np.int32)
 
-    def error(self, entry: int, cause: str) -> Exception:
+    def error(self, entry: int, cause: str) -> InputError:
         return self.text.error(cause, self.start[entry])
 
 

@@ -10,6 +10,8 @@ from mwuflow.errors import InputError
 from mwuflow.formats.atomic import atomic_text, destination
 from mwuflow.formats.csv_writer import write_csv
 from mwuflow.formats.edge_table import edge_table
+from mwuflow.formats.gml_writer import write_gml
+from mwuflow.formats.graphml_writer import write_graphml
 from mwuflow.formats.solution import write_solution
 
 Writer = Callable[[TextIO, FlowResult], None]
@@ -19,11 +21,16 @@ def _write_edges(stream: TextIO, result: FlowResult) -> None:
     write_csv(stream, {name: column.tolist() for name, column in edge_table(result).items()})
 
 
-WRITERS: dict[str, Writer] = {".csv": _write_edges, ".json": write_solution}
+WRITERS: dict[str, Writer] = {
+    ".csv": _write_edges,
+    ".json": write_solution,
+    ".gml": write_gml,
+    ".graphml": write_graphml,
+}
 
 
 def save(result: FlowResult, path: str | os.PathLike[str]) -> None:
-    """Write a table of the edges (.csv) or the whole solution (.json), atomically."""
+    """Write the edges (.csv), the solution (.json) or the graph (.gml, .graphml), atomically."""
     file = os.fspath(path)
     write = _writer(file)
     with atomic_text(file, [result.network.file]) as stream:
