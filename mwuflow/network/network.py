@@ -81,6 +81,28 @@ class Network:
             network = replace(network, node_attributes=limits, node_limits="capacity")
         return network.checked()
 
+    @staticmethod
+    def from_table(
+        table: Any,
+        columns: tuple[str, str] | None = None,
+        *,
+        directed: bool | None = None,
+        capacity: str | None = None,
+        default_capacity: Number | None = None,
+        unit: bool = False,
+    ) -> "Network":
+        """A network with one edge for each row of a pandas, polars or Arrow table.
+
+        `columns` names the tail and the head, unless they have usual names such as source and
+        target. `directed` is needed unless a Type column gives it. The rest is as in `using`.
+        """
+        from mwuflow.network.table import edges_of_frame  # pyarrow is slow to import
+
+        names, tail, head, stated, attributes = edges_of_frame(table, columns)
+        return Network(Nodes(names), tail, head, stated, attributes).using(
+            capacity, default_capacity=default_capacity, unit=unit, directed=directed
+        )
+
     def using(
         self,
         capacity: str | None = None,

@@ -132,7 +132,7 @@ def _without_comments(rows: bytes, body: Body) -> bytes:
 
 
 def _without_trailing_separators(body: Body, width: int) -> Body:
-    """Rows of `width` cells, where the header or the rows end in separators that the others lack."""
+    """Rows of `width` cells, where they end in separators that the header lacks."""
     mark = re.escape(body.separator.encode())
     cell = rb"(?:%s)?+[^%s\n]*+" % (QUOTED, mark)
     row = rb"(?m)^(%s(?:%s%s){%d})[ %s]++$" % (cell, mark, cell, width - 1, mark)

@@ -39,6 +39,8 @@ def find_layout(text: Text, wanted: Sequence[str] | None, prefer_blanks: bool) -
     if not rows:
         raise text.error("there are no rows, only comments or empty cells: check the export")
     commented = _commented_header(text, start, rows[0], separator, wanted)
+    if commented and commented.cells == rows[0].cells:
+        commented = None  # the comment only repeats the header
     header = _header(text, rows, wanted, settled=commented is not None) or commented
     if header:
         return Layout(separator, header.cells, header.start, header.end, len(header.cells))

@@ -35,7 +35,7 @@ def record_pattern(separator: str, strict: bool = False) -> re.Pattern[bytes]:
 def records(data: bytes, start: int, separator: str) -> Iterator[Record]:
     """The records from `start` on, with their cells trimmed and unquoted."""
     if separator == BLANKS:
-        cell = re.compile(rb"[ \t]*+(%s)?+([^ \t\n]*+)[ \t]*+(\n?)" % QUOTED)
+        cell = re.compile(rb"[ \t]*+(%s)?+([^ \t\n]*+)[ \t]*+(?:# .*+)?(\n?)" % QUOTED)
     else:
         mark = re.escape(separator.encode())
         cell = re.compile(rb" *+(%s)?+([^%s\n]*+)(?:%s|(\n))" % (QUOTED, mark, mark))
