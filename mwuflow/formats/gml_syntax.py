@@ -14,7 +14,7 @@ from mwuflow.compiled.kernel import scanner, subroutine
 from mwuflow.formats.text import HASH, NEWLINE, QUOTE, SPACE, Text
 
 MAX_DEPTH = 100
-MAX_KEYS = 50_000
+MAX_KEYS = 50_000  # so that a key's number takes 16 bits
 ROOT = 0  # the entry that stands for the whole file
 OPEN, CLOSE = b"[]"
 
@@ -41,7 +41,7 @@ class Tree(NamedTuple):
 
     text: Text
     names: dict[int, str]  # of the keys
-    key: Ints  # the offset where the entry's key first occurs
+    key: Ints  # keys are numbered from 1, in order of first use
     parent: Ints
     start: Ints
     end: Ints
@@ -49,9 +49,9 @@ class Tree(NamedTuple):
 
 def parse_tree(text: Text) -> Tree:
     room = len(text.data) // _SHORTEST_ENTRY + MAX_DEPTH + 2  # unwritten pages cost nothing
-    columns = [np.empty(room, np.int32) for _ in range(4)]
-    keys = np.full(_SLOTS, -1, np.int32)
-    fault, offset, count = _scan(text.codes, keys, *columns)
+    columns = [np.empty(room, kind) for kind in (np.uint16, np.int32, np.int32, np.int32)]
+    keys, key_numbers = np.full((2, _SLOTS), -1, np.int32)
+    fault, offset, count = _scan(text.codes, keys, key_numbers, *columns)
     matches = (_KEY.match(text.data, first) for first in np.sort(keys[keys >= 0]).tolist())
     names = {match.start(): match[0].decode() for match in matches if match}
     for first, name in names.items():
@@ -60,15 +60,15 @@ def parse_tree(text: Text) -> Tree:
             raise text.error(cause, first)
     if fault != _DONE:
         raise text.error(_FAULTS[fault].format(found=text.rest_of_line(offset)[:40]), offset)
-    return Tree(text, names, *(column[:count] for column in columns))
+    return Tree(text, dict(enumerate(names.values(), 1)), *(column[:count] for column in columns))
 
 
 @scanner
 def _scan(
-    codes: Ints, keys: Ints, key: Ints, parent: Ints, start: Ints, end: Ints
+    codes: Ints, keys: Ints, key_numbers: Ints, key: Ints, parent: Ints, start: Ints, end: Ints
 ) -> tuple[int, int, int]:
     """Fill the tree. Return the fault that stopped the scan, its offset and the entries made."""
-    key[ROOT], parent[ROOT], start[ROOT], end[ROOT] = -1, ROOT, 0, codes.size
+    key[ROOT], parent[ROOT], start[ROOT], end[ROOT] = 0, ROOT, 0, codes.size
     count, block, depth, key_count = 1, ROOT, 0, 0
     at = _next_token(codes, 0)
     while at < codes.size:
@@ -85,6 +85,7 @@ def _scan(
         slot = _slot(codes, keys, key_start, key_end)
         if keys[slot] < 0:
             keys[slot], key_count = key_start, key_count + 1
+            key_numbers[slot] = key_count
             if key_count > MAX_KEYS:
                 return _MANY_KEYS, at, count
         # A '#' one blank after its key, as in `fill #ff0000`, starts a value and no comment.
@@ -95,7 +96,7 @@ def _scan(
             at = _next_token(codes, key_end)
         if at == codes.size or codes[at] == CLOSE:
             return _NO_VALUE, key_start, count
-        key[count], parent[count], start[count] = keys[slot], block, at
+        key[count], parent[count], start[count] = key_numbers[slot], block, at
         if codes[at] == OPEN:
             block, depth = count, depth + 1
             if depth > MAX_DEPTH:

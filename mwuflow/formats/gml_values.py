@@ -14,6 +14,7 @@ from mwuflow.formats.gml_syntax import OPEN, Tree
 from mwuflow.network.columns import Column, parse_number, spellings
 
 _ENTITY = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|(\w+));")
+_BATCH = 1 << 16
 _SURROGATES = range(0xD800, 0xE000)
 
 
@@ -47,10 +48,12 @@ class BlockColumns(Mapping[str, Column]):
 
     def __init__(self, tree: Tree, rows: Ints, hidden: tuple[str, ...]) -> None:
         self.tree, self.rows = tree, rows
-        is_row = np.zeros(len(tree.key), bool)
-        is_row[rows] = True
-        self._is_member = is_row[tree.parent]
-        names = (tree.names[key] for key in np.unique(tree.key[self._is_member]).tolist())
+        self._is_row = np.zeros(len(tree.key), bool)
+        self._is_row[rows] = True
+        used = np.zeros(len(tree.names) + 1, bool)
+        for batch in _batches(tree):
+            used[tree.key[batch][self._is_row[tree.parent[batch]]]] = True
+        names = (tree.names[key] for key in np.flatnonzero(used).tolist())
         self._columns: dict[str, Column | None] = {n: None for n in names if n not in hidden}
 
     def __getitem__(self, name: str) -> Column:
@@ -71,7 +74,7 @@ class BlockColumns(Mapping[str, Column]):
     def entries(self, name: str) -> tuple[Ints, Ints]:
         """The entries with this key, and the row of each."""
         entries = _named(self.tree, [name])
-        entries = entries[self._is_member[entries]]
+        entries = entries[self._is_row[self.tree.parent[entries]]]
         owners = self.tree.parent[entries]
         if np.array_equal(owners, self.rows):
             return entries, np.arange(len(entries), dtype=np.int32)
@@ -97,11 +100,16 @@ class BlockColumns(Mapping[str, Column]):
 
 
 def _named(tree: Tree, names: list[str]) -> Ints:
-    wanted = np.zeros(len(tree.key), bool)
-    for key, name in tree.names.items():
-        if name in names:
-            wanted |= tree.key == key
-    return np.flatnonzero(wanted).astype(np.int32)
+    keys = [key for key, name in tree.names.items() if name in names]
+    found = (
+        np.flatnonzero(np.isin(tree.key[b], keys, kind="sort")) + b.start for b in _batches(tree)
+    )
+    return np.concatenate([entries.astype(np.int32) for entries in found])
+
+
+def _batches(tree: Tree) -> Iterator[slice]:
+    """Work on all entries at once would take several times the memory of its result."""
+    return (slice(first, first + _BATCH) for first in range(0, len(tree.key), _BATCH))
 
 
 def _one_or_all(repeats: list[Any]) -> Any:

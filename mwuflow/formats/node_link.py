@@ -13,6 +13,7 @@ from mwuflow.formats.text import Text
 from mwuflow.network.columns import RowColumns
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
+from mwuflow.network.numbers import pack
 
 
 class _Records(NamedTuple):
@@ -44,10 +45,8 @@ def read_node_link(text: Text) -> Network:
     ids = _node_ids(nodes, ends_are_text=bool(sources) and isinstance(sources[0], str))
     names = _names(nodes, ids)
     position = {node: row for row, node in enumerate(ids)}
-    tail, head = (
-        _find(edges, "source", sources, position),
-        _find(edges, "target", targets, position),
-    )
+    tail = _find(edges, "source", sources, position)
+    head = _find(edges, "target", targets, position)
     if _flag(text, document, "multigraph") is False:
         _refuse_repeats(edges, tail, head, directed)
     graph = document.get("graph")
@@ -117,8 +116,12 @@ def _names(nodes: _Records, ids: list[Any]) -> list[str]:
 
 
 def _find(edges: _Records, end: str, wanted: list[Any], position: dict[Any, int]) -> Ints:
+    ids, places = wanted, np.arange(len(wanted))
+    if set(map(type, wanted)) == {int}:  # looking each up once, in order, is faster
+        numbers, places = np.unique(pack(wanted), return_inverse=True)
+        ids = numbers.tolist()
     try:
-        return np.fromiter(map(position.__getitem__, wanted), np.int32, len(wanted))
+        return np.fromiter(map(position.__getitem__, ids), np.int32, len(ids))[places]
     except KeyError as unknown:
         node = unknown.args[0]
         complaint = f"has the {end} {node!r:.60}, which is no node's id"
