@@ -49,7 +49,9 @@ class Tree(NamedTuple):
 
 def parse_tree(text: Text) -> Tree:
     room = len(text.data) // _SHORTEST_ENTRY + MAX_DEPTH + 2  # unwritten pages cost nothing
-    columns = [np.empty(room, kind) for kind in (np.uint16, np.int32, np.int32, np.int32)]
+    columns: list[Ints] = [
+        np.empty(room, kind) for kind in (np.uint16, np.int32, np.int32, np.int32)
+    ]
     keys, key_numbers = np.full((2, _SLOTS), -1, np.int32)
     fault, offset, count = _scan(text.codes, keys, key_numbers, *columns)
     matches = (_KEY.match(text.data, first) for first in np.sort(keys[keys >= 0]).tolist())
