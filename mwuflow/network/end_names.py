@@ -19,7 +19,13 @@ _USUAL_PAIRS = [
     ("init", "term"),
     ("1", "2"),  # node1 and node2
 ]
+_AMOUNT = re.compile(r"\s*(cap|capacity|weight|cost|length|distance|limit|bandwidth)(\b|_)", re.I)
 _DECORATION = re.compile(r"[\s_.-]|node|(?<=.)id$")
+
+
+def names_an_amount(name: str) -> bool:
+    """Whether a column of this name is known to hold no nodes."""
+    return _AMOUNT.match(name) is not None
 
 
 def usual_ends(names: Sequence[str]) -> list[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """An Arrow table as edges: which columns are the ends, the nodes in them, and the direction."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,11 +10,10 @@ import pyarrow.compute as pc
 from mwuflow.arrays import Bools, Ints
 from mwuflow.errors import InputError, UnknownEnds
 from mwuflow.network.columns import Column, spellings
-from mwuflow.network.end_names import named_ends, usual_ends
+from mwuflow.network.end_names import named_ends, names_an_amount, usual_ends
 
 RowError = Callable[[int, str], InputError]
 
-_AMOUNT = re.compile(r"\s*(cap|capacity|weight|cost|length|distance|limit|bandwidth)(\b|_)", re.I)
 _FRACTION = r"^[+-]?[0-9]*[.,][0-9]*[1-9][0-9]*([eE][+-]?[0-9]+)?$"
 _NUMBER = r"(?i)^[+-]?([0-9][0-9.,]*(e[+-]?[0-9]+)?|inf)$"
 _SAMPLE_ROWS = 10_000
@@ -95,7 +93,7 @@ def choose_ends(
         raise unknown(f"the ends could be {' or '.join('/'.join(pair) for pair in usual)}")
     if usual:
         return usual[0]
-    if any(map(_AMOUNT.match, names[:2])) or _has_other_end(table.slice(0, _SAMPLE_ROWS)):
+    if any(map(names_an_amount, names[:2])) or _has_other_end(table.slice(0, _SAMPLE_ROWS)):
         raise unknown("cannot tell which columns hold the ends of the edges")
     return names[:2]
 
@@ -105,7 +103,7 @@ def _has_other_end(sample: Any) -> bool:
     first, second, *others = map(_as_text, sample.columns)
     numbered = any(pc.any(_matches(end, _NUMBER)).as_py() for end in (first, second))
     for name, column in zip(sample.column_names[2:], others, strict=True):
-        if column.null_count or _AMOUNT.match(name) or _one_way(column) is not None:
+        if column.null_count or names_an_amount(name) or _one_way(column) is not None:
             continue
         if not pc.all(_matches(column, _NUMBER)).as_py():
             return True

@@ -84,13 +84,13 @@ def _parse(body: Body, width: int) -> list[Any] | None:
         )
     except pa.ArrowInvalid:
         return None
-    blanks = {b" ", b"\t"} - (set() if quoted else {body.separator.encode()})
+    blanks = {b" ", b"\t", b"\0"} - (set() if quoted else {body.separator.encode()})
     padded = any(map(body.holds, blanks)) or not body.text.data.isascii()
     return list(map(_trimmed, table.columns)) if padded else table.columns
 
 
 def _trimmed(column: Any) -> Any:
-    column = pc.utf8_trim_whitespace(column)
+    column = pc.utf8_trim_whitespace(pc.ascii_rtrim(column, "\0"))  # fixed-width exports pad so
     empty = pc.equal(column, "")
     return pc.if_else(empty, None, column) if pc.any(empty).as_py() else column
 

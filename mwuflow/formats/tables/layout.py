@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 from mwuflow.formats.tables.syntax import BLANKS, Record, looks_numeric, records
 from mwuflow.formats.text import Text
-from mwuflow.network.end_names import named_ends, usual_ends
+from mwuflow.network.end_names import named_ends, names_an_amount, usual_ends
 
 MAX_COLUMNS = 10_000
 
@@ -162,7 +162,8 @@ def _heads_numbers(row: Record, below: list[Record]) -> bool:
         bool(name) and any(cells) and all(map(looks_numeric, filter(None, cells)))
         for name, cells in zip(row.cells, columns, strict=True)
     ]
-    return any(numeric[2:]) or all(numeric[:2])
+    amounts = map(names_an_amount, compress(row.cells, numeric))
+    return any(numeric[2:]) or all(numeric[:2]) or any(amounts)
 
 
 def _first_row(sample: list[Record], rows: list[Record]) -> Record:
