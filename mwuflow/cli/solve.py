@@ -26,7 +26,7 @@ Compare = Annotated[
 Paths = Annotated[bool, Option("--paths", help="List the flow's paths, largest first.")]
 Output = Annotated[
     str | None,
-    Option(metavar="FILE", help="Save each edge's flow (.csv) or the whole solution (.json)."),
+    Option(metavar="FILE", help="Save the answer as .csv, .json, .gml or .graphml."),
 ]
 
 

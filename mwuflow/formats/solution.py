@@ -6,8 +6,6 @@ Files of every released version must stay readable. A change of meaning needs a 
 from collections import Counter
 from typing import Any, TextIO
 
-import numpy as np
-
 from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
 from mwuflow.formats.answer_record import answer_record
@@ -47,15 +45,14 @@ def write_solution(stream: TextIO, result: FlowResult) -> None:
 def _reading_options(network: Network) -> dict[str, Any]:
     """The options of `read` that give this network again."""
     rule = network.capacity_rule
-    edge_by_edge = isinstance(network.directed, np.ndarray) or network.reverse_column is not None
     return {
         "format": None,
         "columns": None,
-        **network.reading,
         "by_id": isinstance(network.nodes, FileNodes) and network.nodes.labels is None,
         "capacity": None if rule.unit else rule.name,
         "default_capacity": None if rule.unit or rule.default is None else str(rule.default),
         "unit": rule.unit,
         "node_capacity": network.node_limits,
-        "directed": None if edge_by_edge else bool(network.directed),
+        "directed": None,
+        **network.reading,
     }

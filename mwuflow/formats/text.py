@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import sys
 import zlib
 from collections.abc import Callable
@@ -99,14 +100,16 @@ def _content(file: str) -> bytes:
 
 
 def _as_utf8(content: bytes, file: str) -> bytes:
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # No threshold and no ranking: they take a few rare characters in valid UTF-8 for cp1252.
+    matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None:
         raise InputError(
             "this is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8 or, "
             f"if it is compressed, end its name in one of {', '.join(_DECOMPRESSORS)}",
             file,
         )
-    return str(match).encode()
+    return content if match.encoding == "utf_8" and not match.bom else str(match).encode()
 
 
 def _check_size(size: int, file: str) -> None:

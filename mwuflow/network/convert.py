@@ -68,8 +68,7 @@ def _from_sparse(matrix: Any, prefer_undirected: bool) -> Network:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"the matrix must be square, not of shape {matrix.shape}")
     entries = matrix.tocoo()
-    capacity, reverse = entries.data, None
-    if prefer_undirected and (matrix != matrix.T).nnz == 0:
-        capacity = reverse = np.where(entries.row < entries.col, capacity, 0)
-    ends = entries.row, entries.col
-    return Network.from_arrays(*ends, capacity, reverse, node_count=matrix.shape[0])
+    halved = prefer_undirected and (matrix != matrix.T).nnz == 0
+    capacity = np.where(entries.row < entries.col, entries.data, 0) if halved else entries.data
+    network = Network.from_arrays(entries.row, entries.col, capacity, node_count=matrix.shape[0])
+    return network.using(directed=False) if halved else network

@@ -43,7 +43,9 @@ class Network:
     zones: Bools | None = None  # nodes where flow may start or end, but not pass through
     open_zones: frozenset[int] | None = None  # see `between`
     file: str | None = None
-    reading: Mapping[str, Any] = field(default_factory=dict)  # the format and columns asked for
+    reading: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # format, columns, direction: if chosen
     line_of_edge: Callable[[int], int | None] | None = None  # for error messages
 
     @staticmethod
@@ -127,6 +129,7 @@ class Network:
             raise InputError("the reverse capacities already settle the direction of these edges")
         if directed is not None and directed is not self.directed:
             changes |= {"directed": bool(directed)}
+            changes |= {"reading": {**self.reading, "directed": bool(directed)}}
         return replace(self, **changes) if changes else self
 
     def between(self, sources: Ints, sinks: Ints) -> "Network":

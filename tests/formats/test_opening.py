@@ -50,7 +50,7 @@ def test_format_comes_from_option_then_extension_then_content(load, refusal):
     assert "--format" in refusal("a b", "net.gml").cause
     assert load(DIMACS, "net.dat").directed
     assert not load(GML, "net").directed
-    assert "--format" in refusal("a b", "net.txt").cause
+    assert "--undirected" in refusal("a b", "net.txt").cause  # an edge list
     with pytest.raises(InputError, match="choose from"):
         load(GML, format="dot")
 
@@ -74,3 +74,8 @@ def test_small_files_need_no_compiler(tmp_path, content):
     code = "import sys, mwuflow; mwuflow.read(sys.argv[1]).checked(); print('numba' in sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", code, tmp_path / "net"], text=True)
     assert output.strip() == "False"
+
+
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path):
+    (path := tmp_path / "short.edgelist").write_text("谎舰汉臣 b 1\n", encoding="utf-8")
+    assert read(path).nodes[0] == "谎舰汉臣"
