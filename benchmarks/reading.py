@@ -25,7 +25,7 @@ def _arrow(delimiter: str) -> tuple[str, str]:
     options = "csv.ReadOptions(skip_rows=1, autogenerate_column_names=True)"
     return (
         "from pyarrow import csv",
-        f"csv.read_csv(path, {options}, csv.ParseOptions({delimiter!r}))",
+        f"csv.read_csv(path, {options}, csv.ParseOptions(delimiter={delimiter!r}))",
     )
 
 

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from mwuflow.errors import CertificateError as CertificateError
     from mwuflow.errors import InputError as InputError
     from mwuflow.formats import read as read
-    from mwuflow.formats.loading import load_solution as load_solution
-    from mwuflow.formats.saving import save as save
+    from mwuflow.formats.answers.loading import load_solution as load_solution
+    from mwuflow.formats.answers.saving import save as save
     from mwuflow.maxflow.classic import Classic as Classic
     from mwuflow.maxflow.feedback import Feedback as Feedback
     from mwuflow.maxflow.solve import max_flow as max_flow
@@ -40,10 +40,10 @@ _HOMES = {
     "Progress": "answer.result",
     "PyAMG": "electrical.sparse_solvers",
     "electrical_flow": "electrical.flow",
-    "load_solution": "formats.loading",
+    "load_solution": "formats.answers.loading",
     "max_flow": "maxflow.solve",
     "read": "formats",
-    "save": "formats.saving",
+    "save": "formats.answers.saving",
     "verify": "answer.verify",
 }
 _PACKAGES = ("learn",)

@@ -15,7 +15,7 @@ def flow_dict(result: "FlowResult") -> dict[Hashable, dict[Hashable, Number]]:
     """`flow[u][v]` is 0 or more, for every way that an edge runs. Parallel edges add up."""
     network = result.network
     names = network.nodes.named(np.arange(network.node_count))
-    two_way = np.logical_not(network.directed) | (network.reverse_capacity > 0)
+    two_way = np.logical_not(np.asarray(network.directed)) | (network.reverse_capacity > 0)
     rows: list[dict[Hashable, Number]] = [{} for _ in names]
     columns = network.tail, network.head, result.flow, two_way
     for tail, head, amount, both in zip(*(column.tolist() for column in columns), strict=True):

@@ -65,9 +65,10 @@ def _overview(network: "Network", component: "Ints") -> Iterator[Row]:
 def _attribute_lines(kind: str, ranges: "list[AttributeRange]") -> list[str]:
     if not ranges:
         return ["", f"No numeric {kind} attributes."]
-    rows: list[Row] = [(f"Numeric {kind} attributes", "Least", "Most", "Missing")]
-    for name, least, most, missing in ranges[:_SHOWN_ATTRIBUTES]:
-        rows.append((f"  {name}", figures.rounded(least), figures.rounded(most), f"{missing:,}"))
+    rows: list[Row] = [(f"Numeric {kind} attributes", "Least", "Most", "Missing", "")]
+    for name, least, most, missing, fault in ranges[:_SHOWN_ATTRIBUTES]:
+        cells = figures.rounded(least), figures.rounded(most), f"{missing:,}"
+        rows.append((f"  {name}", *(["?"] * 3 if fault else cells), fault or ""))
     more = len(ranges) - _SHOWN_ATTRIBUTES
     return ["", *aligned(rows, right=[1, 2, 3]), *[f"  and {more:,} more"] * (more > 0)]
 

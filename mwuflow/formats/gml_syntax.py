@@ -11,9 +11,8 @@ import numpy as np
 
 from mwuflow.arrays import Ints
 from mwuflow.compiled.kernel import scanner, subroutine
-from mwuflow.formats.text import HASH, NEWLINE, QUOTE, SPACE, Text
+from mwuflow.formats.text import HASH, MAX_DEPTH, NEWLINE, QUOTE, SPACE, Text
 
-MAX_DEPTH = 100
 MAX_KEYS = 50_000  # so that a key's number takes 16 bits
 ROOT = 0  # the entry that stands for the whole file
 OPEN, CLOSE = b"[]"

@@ -13,9 +13,8 @@ import numpy as np
 from mwuflow.arrays import Ints
 from mwuflow.compiled.kernel import scanner, subroutine
 from mwuflow.errors import InputError
-from mwuflow.formats.text import MINUS, QUOTE, SPACE, Text
+from mwuflow.formats.text import MAX_DEPTH, MINUS, QUOTE, SPACE, Text
 
-MAX_DEPTH = 100
 ROOT = 0  # the entry that stands for the whole file
 
 # An entry's kind is its name's place here: attributes first, then elements, common ones early.

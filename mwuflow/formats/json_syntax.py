@@ -11,10 +11,8 @@ from typing import Any
 from mwuflow.arrays import Ints
 from mwuflow.compiled.kernel import scanner
 from mwuflow.errors import InputError
-from mwuflow.formats.text import NEWLINE, QUOTE, Text
+from mwuflow.formats.text import MAX_DEPTH, NEWLINE, QUOTE, Text
 from mwuflow.network.columns import parse_number
-
-MAX_DEPTH = 100
 
 _OPEN_LIST, _CLOSE_LIST, _OPEN_OBJECT, _CLOSE_OBJECT, _BACKSLASH = b"[]{}\\"
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")

@@ -22,10 +22,7 @@ class Format(NamedTuple):
     reader: str  # "module:function" in this package, imported only when it is needed
     extensions: tuple[str, ...]
     signature: bytes | None = None  # a pattern that the first lines match; tried in order
-
-    @property
-    def has_columns(self) -> bool:
-        return self.reader.startswith("tables:")
+    has_columns: bool = False
 
     def read(self, text: Text, **options: Any) -> Network:
         return resolve_name(f"mwuflow.formats.{self.reader}")(text, **options)
@@ -41,11 +38,17 @@ FORMATS = {
         (".max", ".dimacs", ".dmx", ".dmf"),
         rb"(?im)^[ \t]*p[ \t]+max[ \t]+\d+\s+\d",
     ),
-    "gml": Format("gml:read_gml", (".gml",), rb"(?i)\bgraph\s*\["),
+    "gml": Format(
+        "gml:read_gml",
+        (".gml",),
+        rb'(?i)\A(?:\s*+(?:#.*+|[a-z]\w*+[ \t]++(?:"[^"]*+"|[0-9.]++)))*+\s*+graph\s*\[',
+    ),
     "metis": Format("metis:read_metis", (".graph", ".metis")),
-    "csv": Format("tables:read_csv", (".csv",)),
-    "tsv": Format("tables:read_tsv", (".tsv", ".tab")),
-    "edgelist": Format("tables:read_edge_list", (".edgelist", ".edges", ".konect", ".gr")),
+    "csv": Format("tables:read_csv", (".csv",), has_columns=True),
+    "tsv": Format("tables:read_tsv", (".tsv", ".tab"), has_columns=True),
+    "edgelist": Format(
+        "tables:read_edge_list", (".edgelist", ".edges", ".konect", ".gr"), has_columns=True
+    ),
 }
 
 

@@ -20,6 +20,7 @@ from mwuflow.arrays import Ints
 from mwuflow.errors import InputError
 
 MAX_BYTES = 2_000_000_000  # so that a place in the text is a 32-bit number
+MAX_DEPTH = 100  # of nested blocks, elements or values
 MAX_EXPANSION = 300  # graph files shrink 3 to 100 times
 FREE_EXPANSION = 64_000_000  # bytes that any compressed file may expand to
 
@@ -106,7 +107,7 @@ def _as_utf8(content: bytes, file: str) -> bytes:
     if match is None:
         raise InputError(
             "this is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8 or, "
-            f"if it is compressed, end its name in one of {', '.join(_DECOMPRESSORS)}",
+            f"if it is compressed, decompress it or end its name in one of {', '.join(_DECOMPRESSORS)}",
             file,
         )
     return content if match.encoding == "utf_8" and not match.bom else str(match).encode()

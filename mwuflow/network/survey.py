@@ -1,5 +1,6 @@
 """Facts about a network that need no terminals, no capacities and no direction."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ class AttributeRange(NamedTuple):
     least: Number
     most: Number
     missing: int
+    fault: str | None = None  # why the numbers cannot be read
 
     @property
     def could_be_capacity(self) -> bool:
@@ -27,7 +29,8 @@ def attribute_ranges(attributes: Mapping[str, Column]) -> Iterator[AttributeRang
     for name in numeric_names(attributes):
         try:
             values, missing = numeric(attributes[name])
-        except (OverflowError, InputError):
+        except (OverflowError, InputError) as error:
+            yield AttributeRange(name, math.nan, math.nan, 0, getattr(error, "cause", str(error)))
             continue
         present = values if missing is None else values[~missing]
         least, most = present[[present.argmin(), present.argmax()]].tolist()

@@ -70,6 +70,6 @@ def test_inputs_that_trip_other_tools(command, tmp_path, case, mode):
     assert answer["value"] - slack <= known <= answer["upper_bound"] + slack
     if mode:
         assert answer["upper_bound"] - answer["value"] <= slack
-    if "cut" in case and answer["upper_bound"] <= known + slack * isinstance(known, float):
+    if "cut" in case and answer["upper_bound"] <= (known if type(known) is int else known + slack):
         assert {(e["tail"], e["head"]) for e in answer["cut"]} == set(map(tuple, case["cut"]))
     assert command("verify", graph, saved).code == 0

@@ -2,8 +2,10 @@
 
 import random
 
+import networkx as nx
 import pytest
 
+import mwuflow
 from mwuflow.errors import InputError, UnknownEnds
 from mwuflow.formats.tables import read_csv, read_edge_list
 from mwuflow.formats.text import Text
@@ -181,3 +183,40 @@ def test_only_input_errors_escape(sample):
         except InputError as error:
             assert error.file == "net.txt"
     assert 0 < loaded < 300
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["3 2\n1 2 5\n2 3 4", "from,to,capacity\n1,2.0,5\n2,3.0,4", "# a graph [v2]\n1 2 5\n2 3 4"],
+)
+def test_count_lines_and_float_ids_do_not_change_the_graph(tmp_path, content):
+    (path := tmp_path / "net.txt").write_text(content)
+    assert edges(mwuflow.read(path)) == [("1", "2", 5), ("2", "3", 4)]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("4 3\n1 2\n2 3\n3 4", "counts of nodes"),
+        ("New York Boston 5\nBoston Salem 3\nSalem Lynn 2", "fields"),
+        ('from,to,capacity,note\na,b,5,"6 inch\nb,c,3,ok\nc,d,4,8"', "swallows"),
+        ("from,to\na,b\nfrom,to\nb,c", "repeats the header"),
+        ("node1 node2\nnode2 node3", "header or an edge"),
+        ("0 5 3\n0 0 2\n0 0 0", "adjacency matrix"),
+    ],
+)
+def test_a_table_that_may_not_mean_its_rows_is_refused(content, cause):
+    with pytest.raises(InputError, match=cause):
+        parse(content)
+
+
+def test_na_among_numbers_is_a_gap():
+    network = parse("from,to,capacity\nNA,b,NA\nb,c,2.5").using(default_capacity=9)
+    assert edges(network) == [("NA", "b", 9), ("b", "c", 2.5)]
+
+
+def test_numeric_columns_are_saved_as_numbers(tmp_path):
+    network = parse("from,to,capacity,code\na,b,5,007").using(directed=True)
+    mwuflow.save(mwuflow.max_flow(network, "a", "b"), tmp_path / "out.graphml")
+    saved = nx.read_graphml(tmp_path / "out.graphml").edges["a", "b"]
+    assert (saved["capacity"], saved["code"]) == (5, "007")

@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 from mwuflow.arrays import Ints
 from mwuflow.formats.header import check_counts
 from mwuflow.formats.tables.dictionaries import split_dictionaries
+from mwuflow.formats.tables.doubts import refuse_doubtful, without_count_line
 from mwuflow.formats.tables.layout import after_comments
 from mwuflow.formats.tables.preamble import Preamble, read_preamble
 from mwuflow.formats.tables.rows import Rows, read_rows
 from mwuflow.formats.tables.syntax import looks_numeric
-from mwuflow.formats.tables.text_column import as_integers
+from mwuflow.formats.tables.text_column import all_digits, as_integers
 from mwuflow.formats.text import Text
 from mwuflow.network.columns import Column, RowColumns, SoleNumber
 from mwuflow.network.network import Network
@@ -28,8 +29,11 @@ def read_edges(text: Text, columns: Sequence[str] | None, prefer_blanks: bool) -
     preamble, text = read_preamble(text)
     if after_comments(text.data) == len(text.data):
         check_counts(text, preamble.offset, 0, preamble.edges, 0)
+    if not preamble.edges:
+        text = without_count_line(text)
     text, dictionaries = split_dictionaries(text)
     rows = read_rows(text, columns, prefer_blanks)
+    refuse_doubtful(rows)
     check_counts(text, preamble.offset, preamble.nodes or 0, preamble.edges, len(rows.table))
     if dictionaries and (len(dictionaries), 2) != rows.table.shape:
         raise text.error("each line must hold two nodes and then their attributes in braces")
@@ -71,6 +75,7 @@ def _attributes(rows: Rows, ends: Sequence[str], preamble: Preamble) -> Mapping[
 
 def _nodes(rows: Rows, ends: Sequence[str], preamble: Preamble) -> _Numbered:
     tails, heads = (rows.table[name] for name in ends)
+    tails, heads = _like(tails, heads), _like(heads, tails)
     if preamble.bipartite:  # each side is numbered from 1
         tails = pc.binary_join_element_wise("L", tails, "")
         heads = pc.binary_join_element_wise("R", heads, "")
@@ -79,6 +84,15 @@ def _nodes(rows: Rows, ends: Sequence[str], preamble: Preamble) -> _Numbered:
         return _declared_nodes(rows, both, preamble.nodes)
     numbers = None if _has_leading_zero(both) else as_integers(both)
     return number_nodes(both if numbers is None else numbers)
+
+
+def _like(ends: Any, others: Any) -> Any:
+    """pandas writes a column of ids as 1.0, 2.0, ... once it has held a gap."""
+    if len(ends) and pc.all(pc.ends_with(ends[:100], ".0")).as_py() and all_digits(others):
+        whole = pc.utf8_slice_codeunits(ends, 0, -2)
+        if pc.all(pc.ends_with(ends, ".0")).as_py() and all_digits(whole):
+            return whole
+    return ends
 
 
 def _has_leading_zero(names: Any) -> bool:

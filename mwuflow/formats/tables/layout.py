@@ -129,7 +129,7 @@ def _header(
             node_like = _NODE_LIKE.issuperset(ends)
             if has_number and (recurs or node_like):
                 break
-            if recurs and node_like and len(row.cells) == 2:
+            if recurs and len(row.cells) == 2 and (node_like or ends[0][-1].isdigit()):
                 raise text.error(
                     f"{' '.join(ends)!r} could be a header or an edge: "
                     "start the line with '# ' if it is a header, or put 'from' and 'to' above it",
@@ -171,7 +171,9 @@ def _first_row(sample: list[Record], rows: list[Record]) -> Record:
     width = len(rows[-1].cells)
     for row in sample:
         lone = len(row.filled) == 1 and row.start < rows[0].start
-        if not (lone or (len(row.cells) > width and not any(map(looks_numeric, row.cells[:3])))):
+        wordy = len(row.cells) > width and not any(map(looks_numeric, row.cells[:3]))
+        ends_like_an_edge = width > 2 and _shape(row)[-1:] == _shape(rows[-1])[-1:] == [True]
+        if not (lone or (wordy and not ends_like_an_edge)):
             return row
     return rows[0]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,7 @@ from mwuflow.network.columns import (
 from mwuflow.network.numbers import EXACT_IN_FLOAT
 
 _GROUPING = " '’\u00a0\u202f\u2009"
+_GAPS = ["NA", "N/A", "n/a", "#N/A", "NULL"]  # among numbers; a node may have such a name
 _OTHER_MARK = {".": ",", ",": "."}
 _EITHER_WAY = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _MAYBE_GROUPED = rf"{_EITHER_WAY}|^[^.]*$"
@@ -67,8 +68,9 @@ class TextColumn(LazyColumn):
 
     @cached_property
     def _numeric(self) -> NumericColumn:
-        missing = self.cells.is_null().to_numpy() if self.cells.null_count else None
-        cells = self._respelled if missing is None else self._respelled.fill_null("0")
+        cells = self._respelled
+        missing = cells.is_null().to_numpy() if cells.null_count else None
+        cells = cells if missing is None else cells.fill_null("0")
         if (integers := as_integers(cells)) is not None:
             return NumericColumn(integers.to_numpy(), missing)
         floats = cells.cast(pa.float64()).to_numpy()
@@ -83,6 +85,9 @@ class TextColumn(LazyColumn):
         cells = self.cells
         if all_digits(cells):
             return cells
+        gaps = pc.is_in(cells, pa.array(_GAPS))
+        if pc.any(gaps).as_py():
+            return replace(self, cells=pc.if_else(gaps, None, cells))._respelled
         first = cells.slice(0, 1).to_pylist()[0]
         if first and not any(re.match(_grammar(mark), first) for mark in _OTHER_MARK):
             raise NotANumber(0, first)  # spares a column of words the full search

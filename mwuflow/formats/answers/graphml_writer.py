@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
 
 from mwuflow.answer.result import FlowResult
-from mwuflow.formats.annotated import Columns, annotated, free_name, place, plain, rows
+from mwuflow.formats.answers.annotated import Columns, annotated, free_name, place, plain, rows
 
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, get_args
 
 from mwuflow.answer.result import StopReason
 from mwuflow.errors import InputError
-from mwuflow.formats.solution import KIND, VERSION
+from mwuflow.formats.answers.solution import KIND, VERSION
 from mwuflow.formats.text import load_text
 
 # A shape is a set of types, a list of one shape, or a dict of shapes.

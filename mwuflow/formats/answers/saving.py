@@ -7,12 +7,12 @@ from typing import TextIO
 
 from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
-from mwuflow.formats.atomic import atomic_text, destination
-from mwuflow.formats.csv_writer import write_csv
-from mwuflow.formats.edge_table import edge_table
-from mwuflow.formats.gml_writer import write_gml
-from mwuflow.formats.graphml_writer import write_graphml
-from mwuflow.formats.solution import write_solution
+from mwuflow.formats.answers.atomic import atomic_text, destination
+from mwuflow.formats.answers.csv_writer import write_csv
+from mwuflow.formats.answers.edge_table import edge_table
+from mwuflow.formats.answers.gml_writer import write_gml
+from mwuflow.formats.answers.graphml_writer import write_graphml
+from mwuflow.formats.answers.solution import write_solution
 
 Writer = Callable[[TextIO, FlowResult], None]
 

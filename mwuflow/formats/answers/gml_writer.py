@@ -10,7 +10,15 @@ from typing import Any, TextIO
 import numpy as np
 
 from mwuflow.answer.result import FlowResult
-from mwuflow.formats.annotated import Columns, annotated, free_name, merged, place, plain, rows
+from mwuflow.formats.answers.annotated import (
+    Columns,
+    annotated,
+    free_name,
+    merged,
+    place,
+    plain,
+    rows,
+)
 
 _NEEDS_ENTITY = re.compile(r'[^ -~]|[&"]')
 _SMALL_ID = re.compile(r"0|[1-9][0-9]{0,8}")

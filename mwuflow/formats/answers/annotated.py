@@ -1,6 +1,7 @@
 """The user's graph with an answer added, as plain columns for the GML and GraphML writers."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -10,8 +11,8 @@ import numpy as np
 from mwuflow.answer.result import FlowResult
 from mwuflow.arrays import Ints, Number
 from mwuflow.errors import InputError
-from mwuflow.formats.edge_table import edge_table, node_names
-from mwuflow.network.columns import Column, as_number, cells, spellings
+from mwuflow.formats.answers.edge_table import edge_table, node_names
+from mwuflow.network.columns import Column, LazyColumn, as_number, cells, spellings
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
@@ -91,7 +92,17 @@ def place(x: Any, y: Any) -> tuple[float, float] | None:
 
 
 def _listed(attributes: Mapping[str, Column]) -> Columns:
-    return {str(name): list(cells(column)) for name, column in attributes.items()}
+    return {str(name): _typed(column) for name, column in attributes.items()}
+
+
+def _typed(column: Column) -> list[Any]:
+    """A table's column as numbers where that loses nothing, so 007 stays text."""
+    values = list(cells(column))
+    if isinstance(column, LazyColumn) and not any(re.match(r"[+-]?0\d", str(v)) for v in values):
+        with suppress(ValueError, OverflowError):
+            numbers, missing = column.numeric()
+            return np.ma.array(numbers, mask=False if missing is None else missing).tolist()
+    return values
 
 
 def _graph_columns(result: FlowResult) -> Columns:
