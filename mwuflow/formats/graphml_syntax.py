@@ -53,7 +53,9 @@ class Tree(NamedTuple):
 
 def parse_tree(text: Text) -> Tree:
     room = len(text.data) // _SHORTEST_ENTRY + 2  # unwritten pages cost nothing
-    columns = [np.empty(room, kind) for kind in (np.uint8, np.int32, np.int32, np.int32)]
+    columns: list[Ints] = [
+        np.empty(room, kind) for kind in (np.uint8, np.int32, np.int32, np.int32)
+    ]
     count, too_deep = _scan(text.codes, _LETTERS, *columns)
     # Not past that point, as expat would keep every open element in memory.
     _check_xml(text, too_deep or len(text.data))
