@@ -10,9 +10,9 @@ import numpy as np
 from mwuflow.arrays import Floats, Ints, Number
 from mwuflow.bounds.cuts import BestCut
 from mwuflow.bounds.scaling import Scaled
-from mwuflow.compiled.kernel import kernel, subroutine
+from mwuflow.compiled.kernel import kernel, span, subroutine
 from mwuflow.layout.graph import BlockGraph
-from mwuflow.layout.search import Forest, widest_forest
+from mwuflow.layout.search import Forest, widest_forest, widths
 from mwuflow.network.numbers import binary_exponent, from_units, in_units
 
 GRID_BITS = 44  # of the upper bound; the rest of 64 bits are headroom for sums
@@ -25,7 +25,7 @@ class GridFlow:
 
     def __init__(self, graph: BlockGraph, scaled: Scaled, rough: Floats, cut: BestCut) -> None:
         """Round a rough flow, and fill the cut: if that is minimum, balancing may close the gap."""
-        self.graph, self._scaled = graph, scaled
+        self.graph, self._scaled, self.side = graph, scaled, cut.side
         self.exponent = max(binary_exponent(cut.capacity) - GRID_BITS, -1074)
         self.flow = np.empty(graph.edge_count, np.int64)
         while True:
@@ -49,9 +49,12 @@ class GridFlow:
         return np.rint(np.ldexp(self.flow, self.exponent - exponent)).astype(np.int64)
 
     def balance(self) -> None:
-        """Push every imbalance towards the terminals, through edges with slack both ways."""
-        roots = self.graph.blocks.sources + self.graph.blocks.sinks
-        self._push(widest_forest(self.graph, self._room(both_ways=True), roots), -_ANY, _ANY)
+        """On each side of the cut, push imbalance to the terminal through edges with slack."""
+        graph, slack = self.graph, self._room(0)
+        width = widths(graph, slack, slack)
+        del slack
+        sides = (graph.blocks.sources, self.side), (graph.blocks.sinks, ~self.side)
+        graph.blocks.both(lambda i: self._push(widest_forest(graph, width, *sides[i]), -_ANY, _ANY))
 
     def balance_one_way(self, cut: BestCut) -> None:
         """Feed deficits from the source, then drain surpluses to the sink, over one-way room.
@@ -59,16 +62,21 @@ class GridFlow:
         The order of each search suggests cuts too.
         """
         graph = self.graph
-        forest = widest_forest(graph, self._room(both_ways=False), graph.blocks.sources)
+        forest = widest_forest(
+            graph, widths(graph, self._room(1), self._room(-1)), graph.blocks.sources
+        )
         cut.sweep_order(self._scaled, forest.order, from_source=True)
         self._push(forest, -_ANY, 0)
-        forest = widest_forest(graph, self._room(both_ways=False), graph.blocks.sinks, inwards=True)
+        forest = widest_forest(
+            graph, widths(graph, self._room(-1), self._room(1)), graph.blocks.sinks
+        )
         cut.sweep_order(self._scaled, forest.order, from_source=False)
         self._push(forest, 0, _ANY)
 
-    def _room(self, both_ways: bool) -> Floats:
-        room = np.empty(2 * self.graph.edge_count, np.float32)
-        self.graph.blocks.over_edges(_measure_room, *self._limits, self.flow, both_ways, room)
+    def _room(self, way: int) -> Floats:
+        """Each edge's room along it (1), against it (−1), or the less of the two (0)."""
+        room = np.empty(self.graph.edge_count, np.float32)
+        self.graph.blocks.over_edges(_measure_room, *self._limits, self.flow, way, room)
         return room
 
     def _push(self, forest: Forest, least: int, most: int) -> None:
@@ -96,7 +104,7 @@ def _round_to_grid(
 ) -> float:
     """Returns Σ|flow|, which bounds every sum that balancing can form."""
     size = 0.0
-    for e in range(first, end):
+    for e in span(first, end):
         amount = min(rough[e], cap[e]) if rough[e] > -back[e] else -back[e]
         units = _units(amount, factor)
         flow[e] = units
@@ -145,14 +153,15 @@ def _measure_room(
     back: Floats,
     factor: float,
     flow: Ints,
-    both_ways: bool,
+    way: int,
     room: Floats,
 ) -> None:
-    for e in range(first, end):
+    for e in span(first, end):
         along, against = _units(cap[e], factor) - flow[e], _units(back[e], factor) + flow[e]
-        if both_ways:  # a full edge is the last resort, but it has room one way
-            along = against = min(along, against) + int(along + against > 0)
-        room[2 * e], room[2 * e + 1] = along, against
+        if way == 0:  # a full edge is the last resort, but it has room one way
+            room[e] = min(along, against) + int(along + against > 0)
+        else:
+            room[e] = along if way > 0 else against
 
 
 @kernel

@@ -19,7 +19,7 @@ class Candidate(NamedTuple):
     """What a method has after a round. Neither part needs to be feasible."""
 
     flow: Floats  # float32, in the scaled unit
-    potential: Floats  # 1 at the source, 0 at the sink
+    potential: Floats | None  # 1 at the source, 0 at the sink
     one_way: bool = False  # whether searches over one-way room are worth their cost
 
 
@@ -28,7 +28,7 @@ class Bounds:
         self.graph, self.cut = graph, cut
         self.scaled, self.dead_ends = narrow(graph, cut)
         self._best: tuple[Number, GridFlow | None] = 0, None
-        self._put_off: GridFlow | None = None
+        self._put_off: Floats | None = None
 
     @property
     def lower(self) -> Number:
@@ -48,14 +48,17 @@ class Bounds:
         return relative_gap(self.lower, self.cut.capacity)
 
     def improve(self, candidate: Candidate, eps: float) -> None:
-        self.cut.sweep_potentials(self.scaled, candidate.potential)
+        if candidate.potential is not None:
+            self.cut.sweep_potentials(self.scaled, candidate.potential)
         if self.gap <= eps:
             return
         flow = GridFlow(self.graph, self.scaled, candidate.flow, self.cut)
         # A forest costs half a round: put it off while the flow is both noisy and short at the cut.
-        noisy = relative_gap(flow.lower_bound, self.cut.capacity) > NOISY
-        if noisy and flow.shortfall > eps / 4 and not candidate.one_way:
-            self._put_off = flow
+        raw_gap = relative_gap(flow.lower_bound, self.cut.capacity)
+        if raw_gap <= eps and candidate.potential is None:
+            self._best, self._put_off = (flow.lower_bound, flow), None
+        elif raw_gap > NOISY and flow.shortfall > eps / 4 and not candidate.one_way:
+            self._put_off = candidate.flow
         else:
             self._balance(flow, eps if candidate.one_way else 1)
 
@@ -69,14 +72,14 @@ class Bounds:
 
     def conserving_flow(self) -> tuple[Numbers, Number]:
         """The best flow on the graph's edges, conserving and acyclic, and its value."""
-        if self._put_off:
-            self._balance(self._put_off, 1)
+        if self._put_off is not None:
+            self._balance(GridFlow(self.graph, self.scaled, self._put_off, self.cut), 1)
         graph, best, integral = self.graph, self._best[1], self.graph.problem.integral
         if best is None:
             return np.zeros(
                 graph.edge_count, np.int64 if integral else float
             ), 0 if integral else 0.0
-        conserve(graph, best.flow, best.excess)
+        conserve(graph, best.flow, best.excess, best.side)
         value = from_units(int(best.excess[graph.blocks.sinks].sum()), best.exponent, integral)
         if not isinstance(value, int):
             return np.ldexp(best.flow, best.exponent), value

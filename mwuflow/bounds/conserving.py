@@ -14,25 +14,32 @@ _NEW, _OPEN, _DONE = range(3)
 WORK = 5_000_000  # steps between two chances to see Ctrl-C
 
 
-def conserve(graph: BlockGraph, flow: Numbers, excess: Numbers) -> None:
+def conserve(graph: BlockGraph, flow: Numbers, excess: Numbers, side: Bools) -> None:
     """Send surpluses back upstream, then deficits downstream. Changes both arrays."""
-    order = cancel_cycles(graph, flow)
-    edges = *graph.darts, graph.tail, graph.head, flow, excess
-    _take_back(order, 1, *edges)
-    _take_back(order[::-1].copy(), -1, *edges)
+    order = cancel_cycles(graph, flow, side)
+    _take_back(order, 1, *graph.darts, flow, excess)
+    _take_back(order[::-1].copy(), -1, *graph.darts, flow, excess)
 
 
-def cancel_cycles(graph: BlockGraph, flow: Numbers) -> Ints:
-    """Remove every cycle from the flow. Returns the inner nodes, downstream ones first."""
-    start, dart = graph.darts
-    state = np.where(graph.inner, np.uint8(_NEW), np.uint8(_DONE))
-    cursor = start[: graph.node_count].copy()
-    path, order = np.empty(graph.node_count, np.uint32), np.empty(graph.node_count, np.uint32)
-    progress = (0, 0, 0)
-    while progress[0] < graph.node_count:
-        arrays = start, dart, graph.tail, graph.head, flow, state, cursor, path, order
-        progress = _cancel_cycles(*arrays, *progress)
-    return order[: progress[2]]
+def cancel_cycles(graph: BlockGraph, flow: Numbers, side: Bools) -> Ints:
+    """Remove every cycle from the flow. Returns the inner nodes, downstream ones first.
+
+    If nothing flows back into the source `side` of a cut, its two sides are separate problems.
+    """
+    adjacency, darts = graph.darts, graph.crossing(side)
+    if (np.where(darts & 1, flow[darts >> 1], -flow[darts >> 1]) > 0).any():
+        side = np.zeros_like(side)
+    cursor = adjacency.start[:-1].copy()
+
+    def cancel(upstream: int) -> Ints:
+        state = np.multiply(~graph.inner | (~side if upstream else side), _DONE, dtype=np.uint8)
+        path, order = np.empty(graph.node_count, np.uint32), np.empty(graph.node_count, np.uint32)
+        progress = (0, 0, 0)
+        while progress[0] < graph.node_count:
+            progress = _cancel_cycles(*adjacency, flow, state, cursor, path, order, *progress)
+        return order[: progress[2]]
+
+    return np.concatenate(graph.blocks.both(cancel))
 
 
 @subroutine
@@ -44,8 +51,7 @@ def _along(flow: Numbers, dart: int) -> int:
 def _cancel_cycles(
     start: Ints,
     dart: Ints,
-    tail: Ints,
-    head: Ints,
+    to: Ints,
     flow: Numbers,
     state: Bools,
     cursor: Ints,
@@ -68,8 +74,8 @@ def _cancel_cycles(
         u = v = path[depth - 1]
         k = cursor[u]
         while k < start[u + 1]:
-            v = tail[dart[k] >> 1] ^ head[dart[k] >> 1] ^ u
-            if (_along(flow, dart[k]) > 0) & (state[v] != _DONE):
+            v = to[k]
+            if state[v] != _DONE and _along(flow, dart[k]) > 0:
                 break
             k += 1
         cursor[u] = k
@@ -102,8 +108,7 @@ def _take_back(
     sign: int,
     start: Ints,
     dart: Ints,
-    tail: Ints,
-    head: Ints,
+    to: Ints,
     flow: Numbers,
     excess: Numbers,
 ) -> None:
@@ -115,5 +120,5 @@ def _take_back(
             taken = sign * max(0, min(sign * excess[u], -sign * _along(flow, d)))
             flow[d >> 1] += -taken if d & 1 else taken
             excess[u] -= taken
-            excess[tail[d >> 1] ^ head[d >> 1] ^ u] += taken
+            excess[to[k]] += taken
             k += 1

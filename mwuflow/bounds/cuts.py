@@ -4,7 +4,7 @@ import numpy as np
 
 from mwuflow.arrays import Bools, Floats, Ints, Number
 from mwuflow.bounds.scaling import Scaled
-from mwuflow.compiled.kernel import kernel
+from mwuflow.compiled.kernel import kernel, span
 from mwuflow.layout.graph import BlockGraph
 from mwuflow.network.numbers import total
 
@@ -79,7 +79,7 @@ class BestCut:
 
 @kernel
 def _to_levels(first: int, end: int, potential: Floats, levels: int, level: Ints) -> None:
-    for u in range(first, end):
+    for u in span(first, end):
         level[u] = int(min(potential[u], 1.0) * levels) if potential[u] > 0 else 0
 
 
@@ -95,7 +95,7 @@ def _add_changes(
     change: Floats,
 ) -> None:
     """An edge is in every cut between the levels of its ends."""
-    for e in range(first, end):
+    for e in span(first, end):
         a, b = level[tail[e]], level[head[e]]
         if a != b:
             amount = cap[e] if a > b else back[e]

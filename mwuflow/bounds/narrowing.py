@@ -1,7 +1,8 @@
 """Before any boosting: find a cut near the maximum flow, and drop what cannot carry flow."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from mwuflow.bounds.cuts import BestCut
 from mwuflow.bounds.scaling import Scaled, scale
 from mwuflow.errors import InputError
 from mwuflow.layout.graph import BlockGraph
-from mwuflow.layout.search import widest_forest
+from mwuflow.layout.search import reached, widest_forest, widths
 
 TOO_LARGE = "the flow is too large for floating point: scale the capacities down"
 
@@ -28,42 +29,57 @@ class Unbounded(Exception):
 
 
 def narrow(graph: BlockGraph, cut: BestCut) -> Narrowed:
-    """Improve `cut` by widest-first searches from both terminals, and scale to it.
-
-    Some prefix of such a search is a cut within 2m times the widest path. One pass sees only the
-    decades that float32 holds, so the passes repeat while the cut falls steeply.
-    """
+    """Scale to a good cut, and close the edges that lie on no path from source to sink."""
     if cut.capacity == math.inf:
         bound_by_finite_cut(graph, cut)
     scaled = scale(graph, cut.capacity)
-    if (scaled.tame and cut.capacity < math.inf) or cut.capacity == 0:
+    if cut.capacity and (scaled.spread or cut.capacity == math.inf):
+        scaled = _search_for_scale(graph, cut, scaled)
+    if not (scaled.one_way or scaled.spread) or cut.capacity == 0:
         return Narrowed(scaled, None)
-    while True:
-        room, before = scaled.room(), scaled.units(min(cut.capacity, 2**scaled.exponent))
-        forward = widest_forest(graph, room, graph.blocks.sources).order
-        backward = widest_forest(graph, room, graph.blocks.sinks, inwards=True).order
-        cut.sweep_order(scaled, forward, from_source=True)
-        cut.sweep_order(scaled, backward, from_source=False)
+    forward, backward = _from_both_terminals(graph, scaled, reached)
+    live = ~graph.inner | (forward & backward)
+    if live.all():
+        return Narrowed(scaled, None)
+    cut.offer(forward)
+    dead = ~(live[graph.tail] & live[graph.head])
+    scaled.cap[dead] = scaled.back[dead] = 0
+    return Narrowed(scaled, forward & ~live)
+
+
+def _search_for_scale(graph: BlockGraph, cut: BestCut, scaled: Scaled) -> Scaled:
+    """Some prefix of a widest-first search is a cut within 2m times the widest path.
+
+    One pass sees only the decades that float32 holds, so passes repeat while the cut falls steeply.
+    """
+    fall = 0.0
+    while cut.capacity and fall < 2**-20:
+        before = scaled.units(min(cut.capacity, 2**scaled.exponent))
+        forward, backward = _from_both_terminals(graph, scaled, widest_forest)
+        cut.sweep_order(scaled, forward.order, from_source=True)
+        cut.sweep_order(scaled, backward.order, from_source=False)
         if cut.capacity == math.inf:
             raise InputError(TOO_LARGE)
-        fall = scaled.units(cut.capacity) / before
-        if fall < 1:
+        if (fall := scaled.units(cut.capacity) / before) < 1:
             scaled = scale(graph, cut.capacity)
-        if fall > 2**-20 or cut.capacity == 0:
-            break
-    reached, reaching = ~graph.inner, ~graph.inner
-    reached[forward] = reaching[backward] = True
-    live = reached & reaching
-    if not live.all():
-        dead = ~(live[graph.tail] & live[graph.head])
-        scaled.cap[dead] = scaled.back[dead] = 0
-    return Narrowed(scaled, reached & ~reaching)
+    return scaled
+
+
+def _from_both_terminals(
+    graph: BlockGraph, scaled: Scaled, search: Callable[..., Any]
+) -> list[Any]:
+    """Search along the darts from the source, and against them from the sink."""
+    ways = [
+        (widths(graph, scaled.cap, scaled.back), graph.blocks.sources),
+        (widths(graph, scaled.back, scaled.cap), graph.blocks.sinks),
+    ]
+    return graph.blocks.both(lambda way: search(graph, *ways[way]))
 
 
 def bound_by_finite_cut(graph: BlockGraph, cut: BestCut) -> None:
     """Cut around all that the source reaches by infinite darts, or raise Unbounded."""
     infinite = graph.dart_capacities() == math.inf
-    forest = widest_forest(graph, infinite.astype(np.float32), graph.blocks.sources)
+    forest = widest_forest(graph, infinite[graph.darts.dart].view(np.uint8), graph.blocks.sources)
     side = np.zeros(graph.node_count, bool)
     side[graph.blocks.sources] = side[forest.order] = True
     leaving = graph.crossing(side)

@@ -7,26 +7,23 @@ from typing import NamedTuple
 import numpy as np
 
 from mwuflow.arrays import Bools, Floats, Ints, Number, Numbers
-from mwuflow.compiled.kernel import kernel, subroutine
+from mwuflow.compiled.kernel import kernel, span, subroutine
 from mwuflow.layout.graph import BlockGraph
 from mwuflow.network.numbers import EXACT_IN_FLOAT, binary_exponent, in_units
 
 NEGLIGIBLE = 2.0**-60  # of the upper bound
-TAME_SPREAD = 1e6
+SPREAD = 1e9
 
 
 class Scaled(NamedTuple):
     cap: Floats
     back: Floats
     exponent: int  # the unit is 2**exponent
-    tame: bool  # every dart between inner nodes is open, and they span six decades at most
+    spread: bool  # the open darts span more decades than one scale can serve
+    one_way: bool  # some dart between inner nodes is closed, or as good as closed
 
     def units(self, amount: Number) -> float:
         return in_units(amount, self.exponent)
-
-    def room(self) -> Floats:
-        """The capacity of each dart."""
-        return np.stack([self.cap, self.back], axis=1).ravel()
 
 
 def scale(graph: BlockGraph, upper: Number) -> Scaled:
@@ -46,14 +43,15 @@ def scale(graph: BlockGraph, upper: Number) -> Scaled:
     edges = graph.tail, graph.head, graph.origin, graph.inner, sinks
     clamp = 2 * in_units(upper, exponent)
     ranges = graph.blocks.over_edges(_scale, *edges, *limits, factors, clamp, cap, back)
-    least, most = min(low for low, _ in ranges), max(high for _, high in ranges)
-    return Scaled(cap, back, exponent, bool(0 < most <= TAME_SPREAD * least))
+    least, most, closed = zip(*ranges, strict=True)
+    return Scaled(cap, back, exponent, bool(not 0 < max(most) <= SPREAD * min(least)), any(closed))
 
 
 def _shrunk(integers: Numbers, upper: Number) -> Floats:
     bits = binary_exponent(upper)
     shift = max(0, bits - 52)
-    return np.ldexp((np.minimum(integers, 2 * int(upper)) >> shift).astype(float), shift - bits)
+    shifted = (np.minimum(integers, 2 * int(upper)) >> shift).astype(float)
+    return np.ldexp(np.maximum(shifted, (integers > 0) * NEGLIGIBLE**2), shift - bits)
 
 
 @subroutine
@@ -81,19 +79,22 @@ def _scale(
     clamp: float,
     cap: Floats,
     back: Floats,
-) -> tuple[float, float]:
-    least, most = np.float32(np.inf), np.float32(0)
-    for e in range(first, end):
-        along = _rounded_down(true_cap[origin[e] >> 1], factors, clamp)
-        against = _rounded_down(true_back[origin[e] >> 1], factors, clamp)
+) -> tuple[float, float, bool]:
+    """Returns the least and the most of the darts that are truly open, and whether any is not."""
+    least, most, closed = np.float32(np.inf), np.float32(0), False
+    for e in span(first, end):
+        forwards, backwards = true_cap[origin[e] >> 1], true_back[origin[e] >> 1]
         if origin[e] & 1:
-            along, against = against, along
+            forwards, backwards = backwards, forwards
+        along = _rounded_down(forwards, factors, clamp)
+        against = _rounded_down(backwards, factors, clamp)
         most = max(most, along, against)
+        least = min(least, along if forwards > 0 else least, against if backwards > 0 else least)
         if inner[head[e]]:
-            least = min(least, along, against)
+            closed |= min(along, against) == 0
         elif sinks[head[e]]:
-            least, against = min(least, along), np.float32(0)
+            against = np.float32(0)
         else:
-            least, along = min(least, against), np.float32(0)
+            along = np.float32(0)
         cap[e], back[e] = along, against
-    return np.float64(least), np.float64(most)
+    return np.float64(least), np.float64(most), closed

@@ -142,6 +142,9 @@ class Algorithm:
         MethodName, Option(help="The flow method. classic needs an undirected graph.")
     ] = MethodName.Feedback
     solver: Annotated[SolverName, Option(help="The Laplacian solver.")] = SolverName.Multigrid
+    threads: Annotated[
+        int | None, Option(metavar="N", help="Threads to use. Default: one for each core.")
+    ] = None
 
     def objects(self) -> tuple[Any, Any]:
         """The method and the solver. Each choice is named after its public class."""

@@ -58,6 +58,7 @@ def timed_solve(
                 time_limit=stopping.time_limit,
                 method=method,
                 solver=solver,
+                threads=algorithm.threads,
                 callback=callback,
             )
         except mwuflow.Interrupted as interruption:

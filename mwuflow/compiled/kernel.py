@@ -8,6 +8,7 @@ kernel never mixes a Python float into float32 arithmetic, which numpy and numba
 
 import functools
 import logging
+import threading
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -24,6 +25,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 log = logging.getLogger("mwuflow")
 _unregistered: list[Callable[..., Any]] = []
+_registering = threading.Lock()
 
 
 class Interpreter:
@@ -42,7 +44,7 @@ def kernel(function: Callable[..., Answer], small: int = SMALL) -> Callable[...,
         if Interpreter.seconds_left > 0 and _longest(args) <= small:
             start = time.perf_counter()
             with np.errstate(all="ignore"):
-                answer = function(*args)
+                answer = _as_compiled(function(*args))
             Interpreter.seconds_left -= time.perf_counter() - start
             return answer
         if any(getattr(arg, "dtype", None) is _OBJECT for arg in args):
@@ -66,6 +68,19 @@ def subroutine(function: Function) -> Function:
     return function
 
 
+@subroutine
+def span(first: int, end: int) -> range:
+    """A range that numba knows is not negative, which spares a test at every array access."""
+    return range(np.uint32(first), np.uint32(end))
+
+
+def _as_compiled(answer: Any) -> Any:
+    """Compiled code returns Python's own numbers, which numpy promotes differently from its own."""
+    if isinstance(answer, tuple):
+        return tuple(map(_as_compiled, answer))
+    return answer.item() if isinstance(answer, np.generic) else answer
+
+
 def _longest(args: tuple[Any, ...]) -> int:
     sizes = (_longest(a) if isinstance(a, tuple) else getattr(a, "size", 0) for a in args)
     return max(sizes, default=0)
@@ -75,11 +90,10 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     import numba
     from numba.extending import register_jitable
 
-    _announce_compiler()
-    for helper in list(_unregistered):
-        register_jitable(**_OPTIONS)(helper)
-        if helper in _unregistered:
-            _unregistered.remove(helper)
+    with _registering:
+        _announce_compiler()
+        while _unregistered:
+            register_jitable(**_OPTIONS)(_unregistered.pop())
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder for the cache can be written

@@ -11,7 +11,7 @@ from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver, PreparedSol
 from mwuflow.electrical.multigrid import Multigrid
 from mwuflow.errors import InputError
 from mwuflow.layout.graph import BlockGraph
-from mwuflow.layout.search import widest_forest
+from mwuflow.layout.search import reached
 from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
 from mwuflow.network.problem import Reduction
@@ -65,7 +65,7 @@ def electrical_flow(
         return ElectricalFlow(*nothing, math.inf, 0.0)
     scale = conductance.max()
     laplacian = Laplacian(layout, conductance / scale)
-    flow = unit_flow(laplacian, solver.for_graph(layout)(laplacian), tolerance)
+    flow = unit_flow(laplacian, solver.prepare(laplacian), tolerance)
     if not flow.imbalance <= max(1e-6, 100 * tolerance):
         raise InputError(
             "the Laplacian solver did not converge: try another, or narrow the conductances' range"
@@ -105,8 +105,5 @@ def unit_flow(laplacian: Laplacian, solver: PreparedSolver, tolerance: float) ->
 
 
 def _joined(graph: BlockGraph) -> bool:
-    reached = np.zeros(graph.node_count, bool)
-    room = np.ones(2 * graph.edge_count, np.float32)
-    reached[widest_forest(graph, room, graph.blocks.sources).order] = True
-    reached[graph.blocks.sources] = True
-    return len(graph.crossing(reached)) > 0
+    everywhere = np.ones(2 * graph.edge_count, np.uint8)
+    return len(graph.crossing(reached(graph, everywhere, graph.blocks.sources))) > 0

@@ -5,14 +5,13 @@ With conductances c, potentials p drive the current c[e] (p[tail] − p[head]) a
 ignore the demand on them. A part that touches no terminal must have no net demand.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
 from mwuflow.arrays import Floats, Ints
-from mwuflow.compiled.kernel import kernel
+from mwuflow.compiled.kernel import kernel, span
 from mwuflow.errors import InputError
 from mwuflow.layout.graph import BlockGraph
 
@@ -43,12 +42,12 @@ class PreparedSolver(Protocol):
 
 
 class LaplacianSolver(Protocol):
-    def for_graph(self, graph: BlockGraph) -> Callable[[Laplacian], PreparedSolver]:
-        """Do the work that the graph fixes. Each call of the result outdates the one before."""
+    def prepare(self, laplacian: Laplacian) -> PreparedSolver:
+        """Do the work that serves every demand."""
 
 
 def check_solver(solver: LaplacianSolver) -> None:
-    if isinstance(solver, type) or not hasattr(solver, "for_graph"):
+    if isinstance(solver, type) or not hasattr(solver, "prepare"):
         raise InputError(f"solver must be mwuflow.Multigrid(), PyAMG() or JacobiCG(): {solver!r}")
 
 
@@ -56,7 +55,7 @@ def check_solver(solver: LaplacianSolver) -> None:
 def _add_inflow(
     first: int, end: int, tail: Ints, head: Ints, c: Floats, p: Floats, inflow: Floats
 ) -> None:
-    for e in range(first, end):
+    for e in span(first, end):
         u, v = tail[e], head[e]
         current = c[e] * (p[u] - p[v])
         inflow[u] -= current

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from scipy.sparse.linalg import cg
 
 from mwuflow.arrays import Floats
 from mwuflow.electrical.laplacian import Laplacian, PreparedSolver
-from mwuflow.layout.graph import BlockGraph
 
 ROUGH = 0.02  # the residual that `improve` aims for
 
@@ -23,8 +21,8 @@ class JacobiCG:
 
     max_steps: int = 20_000
 
-    def for_graph(self, graph: BlockGraph) -> Callable[[Laplacian], PreparedSolver]:
-        return partial(_PreconditionedCG, self._preconditioner, self.max_steps)
+    def prepare(self, laplacian: Laplacian) -> PreparedSolver:
+        return _PreconditionedCG(self._preconditioner, self.max_steps, laplacian)
 
     def _preconditioner(self, matrix: Any) -> Any:
         return sparse.diags_array(1 / matrix.diagonal())
@@ -36,8 +34,8 @@ class PyAMG:
 
     max_steps: int = 300
 
-    def for_graph(self, graph: BlockGraph) -> Callable[[Laplacian], PreparedSolver]:
-        return partial(_PreconditionedCG, self._preconditioner, self.max_steps)
+    def prepare(self, laplacian: Laplacian) -> PreparedSolver:
+        return _PreconditionedCG(self._preconditioner, self.max_steps, laplacian)
 
     def _preconditioner(self, matrix: Any) -> Any:
         import pyamg

@@ -16,7 +16,7 @@ from mwuflow.bounds.balancing import GridFlow
 from mwuflow.bounds.conserving import cancel_cycles, conserve
 from mwuflow.bounds.cuts import BestCut
 from mwuflow.bounds.narrowing import TOO_LARGE, bound_by_finite_cut
-from mwuflow.compiled.kernel import kernel
+from mwuflow.compiled.kernel import kernel, span
 from mwuflow.errors import InputError
 from mwuflow.exact.pseudoflow import Pseudoflow
 from mwuflow.layout.graph import BlockGraph
@@ -65,7 +65,7 @@ class ExactSolver:
         """A conserving, acyclic flow on the graph's edges, and its value."""
         self._end_phase()
         if self._phases > 1:
-            cancel_cycles(self._graph, self._flow)
+            cancel_cycles(self._graph, self._flow, self._cut.side)
         if not self._finished:
             into_sink = np.isin(self._graph.head, self._graph.blocks.sinks)
             return self._flow, min(total(self._flow[into_sink]), self._cut.capacity)
@@ -122,7 +122,7 @@ class ExactSolver:
         (units, left, exponent), graph = self._phase, self._graph
         flow, excess = units[::2] - left[::2], np.zeros(graph.node_count, np.int64)
         graph.blocks.over_edges(_add_excess, graph.tail, graph.head, flow, excess)
-        conserve(graph, flow, excess)
+        conserve(graph, flow, excess, self._cut.side)
         if self._integral:
             added = self._flow + (flow.astype(self._flow.dtype, copy=False) << exponent)
         else:
@@ -146,7 +146,7 @@ def _load(
     first: int, end: int, tail: Ints, head: Ints, inner: Ints, flow: Ints, room: Ints, excess: Ints
 ) -> None:
     """An edge at a terminal has room one way only, and takes all of it."""
-    for e in range(first, end):
+    for e in span(first, end):
         along, against = room[2 * e], room[2 * e + 1]
         amount = min(max(flow[e], -against), along) if inner[head[e]] else along - against
         room[2 * e], room[2 * e + 1] = along - amount, against + amount
@@ -156,6 +156,6 @@ def _load(
 
 @kernel
 def _add_excess(first: int, end: int, tail: Ints, head: Ints, flow: Ints, excess: Ints) -> None:
-    for e in range(first, end):
+    for e in span(first, end):
         excess[tail[e]] -= flow[e]
         excess[head[e]] += flow[e]

@@ -42,24 +42,13 @@ class Pseudoflow:
     def run(self) -> Iterator[None]:
         """Yields after each WORK visits. At the end no surplus can reach a deficit."""
         graph, n = self._graph, self._graph.node_count
-        start, dart = graph.darts
-        to = np.empty(len(dart), np.uint32)
-        graph.blocks.over_nodes(_list_targets, start, dart, graph.tail, graph.head, to)
         tree, levels = np.empty((n, 8), np.int32), np.empty((n + 2, 3), np.int32)
-        state = start, dart, to, self._room, self._excess, self._label, tree, levels
+        state = *graph.darts, self._room, self._excess, self._label, tree, levels
         top = _label_by_distance(*state, graph.inner, np.empty(n + 1, np.uint32))
         while (top := _grow_and_push(*state, top, WORK)) != NONE:
             yield
         # Every node that can still reach a deficit gets a label again, and no other.
         _label_by_distance(*state, graph.inner, np.empty(n + 1, np.uint32))
-
-
-@kernel
-def _list_targets(
-    first: int, end: int, start: Ints, dart: Ints, tail: Ints, head: Ints, to: Ints
-) -> None:
-    for k in range(start[first], start[end]):
-        to[k] = tail[dart[k] >> 1] if dart[k] & 1 else head[dart[k] >> 1]
 
 
 @subroutine

@@ -1,12 +1,14 @@
 """Blocks of consecutive nodes, which can be worked on independently.
 
-A block's edges join two of its own nodes and are sorted by tail, with tail < head. Edges between
+A block's edges join two of its own nodes with tail < head, in rough order of tail. Edges between
 blocks form the seam. The last two nodes of each block are its copies of the source and the sink,
 so an edge to a terminal never has to leave its block.
 """
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+from mwuflow.compiled.threads import in_parallel
 
 Span = tuple[int, int]
 
@@ -30,7 +32,11 @@ class Blocks(NamedTuple):
 
     def each(self, task: Callable[[int], Any]) -> list[Any]:
         """Run `task(block)` for every block."""
-        return [task(block) for block in range(len(self.nodes))]
+        return in_parallel(task, len(self.nodes))
+
+    def both(self, task: Callable[[int], Any]) -> list[Any]:
+        """Run `task(0)` and `task(1)`, side by side if the graph is large enough to have blocks."""
+        return in_parallel(task, 2) if len(self.nodes) > 1 else [task(0), task(1)]
 
     def over_nodes(self, loop: Callable[..., Any], *args: Any) -> list[Any]:
         """Run `loop(first, end, *args)` on the nodes of each block."""

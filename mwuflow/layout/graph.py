@@ -10,7 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from mwuflow.arrays import Bools, Ints, Numbers
-from mwuflow.compiled.kernel import kernel, subroutine
+from mwuflow.compiled.kernel import kernel, span, subroutine
+from mwuflow.layout.adjacency import Adjacency, adjacency
 from mwuflow.layout.blocks import Blocks
 from mwuflow.layout.ordering import arrange
 from mwuflow.network.problem import Problem
@@ -52,17 +53,18 @@ class BlockGraph:
         return inner
 
     @cached_property
-    def darts(self) -> tuple[Ints, Ints]:
-        """(start, dart): the darts that leave u are dart[start[u] : start[u + 1]]."""
-        start = np.zeros(self.node_count + 2, np.uint32)
-        dart = np.empty(2 * self.edge_count, np.uint32)
-        _list_darts(self.tail, self.head, start, dart)
-        return start, dart
+    def darts(self) -> Adjacency:
+        return adjacency(self.node_count, self.tail, self.head, self.blocks.over_edges)
 
     def crossing(self, side: Bools) -> Ints:
         """The darts that leave the marked nodes."""
         found = np.empty(self.edge_count, np.uint32)
         spans = self.blocks.over_edges(_find_crossing, self.tail, self.head, side, found)
+        return np.concatenate([found[first:end] for first, end in spans])
+
+    def edges_within(self, inside: Bools) -> Ints:
+        found = np.empty(self.edge_count, np.uint32)
+        spans = self.blocks.over_edges(_find_within, self.tail, self.head, inside, found)
         return np.concatenate([found[first:end] for first, end in spans])
 
     def capacities(self, darts: Ints) -> Numbers:
@@ -73,13 +75,13 @@ class BlockGraph:
     def dart_capacities(self) -> Numbers:
         """What the problem allows along every dart."""
         cap, back = self.problem.cap, self.problem.back
-        both = np.empty(2 * self.edge_count, cap.dtype)
+        both = np.empty(2 * self.edge_count, np.promote_types(cap.dtype, np.int64))
         self.blocks.over_edges(_gather_capacities, self.origin, cap, back, both)
         return both
 
     def terminal_darts(self) -> Ints:
         """The darts out of a source, and those into a sink."""
-        start, dart = self.darts
+        start, dart, _ = self.darts
         leaving = [dart[start[u] : start[u + 1]] for u in self.blocks.sources]
         entering = [dart[start[u] : start[u + 1]] ^ 1 for u in self.blocks.sinks]
         return np.concatenate(leaving + entering)
@@ -136,28 +138,25 @@ def _sort_edges(
 
 
 @kernel
-def _list_darts(tail: Ints, head: Ints, start: Ints, dart: Ints) -> None:
-    for e in range(len(tail)):
-        start[tail[e] + 2] += 1
-        start[head[e] + 2] += 1
-    for u in range(2, len(start)):
-        start[u] += start[u - 1]
-    for e in range(len(tail)):
-        u, v = tail[e], head[e]
-        dart[start[u + 1]] = 2 * e
-        start[u + 1] += 1
-        dart[start[v + 1]] = 2 * e + 1
-        start[v + 1] += 1
-
-
-@kernel
 def _find_crossing(
     first: int, end: int, tail: Ints, head: Ints, side: Bools, found: Ints
 ) -> tuple[int, int]:
     last = first
-    for e in range(first, end):
+    for e in span(first, end):
         if side[tail[e]] != side[head[e]]:
             found[last] = 2 * e + int(side[head[e]])
+            last += 1
+    return first, last
+
+
+@kernel
+def _find_within(
+    first: int, end: int, tail: Ints, head: Ints, inside: Bools, found: Ints
+) -> tuple[int, int]:
+    last = first
+    for e in span(first, end):
+        if inside[tail[e]] & inside[head[e]]:
+            found[last] = e
             last += 1
     return first, last
 
@@ -166,12 +165,12 @@ def _find_crossing(
 def _gather_capacities(
     first: int, end: int, origin: Ints, cap: Numbers, back: Numbers, both: Numbers
 ) -> None:
-    for e in range(first, end):
+    for e in span(first, end):
         flipped = origin[e] & 1
         both[2 * e + flipped], both[2 * e + 1 - flipped] = cap[origin[e] >> 1], back[origin[e] >> 1]
 
 
 @kernel
 def _restore(first: int, end: int, origin: Ints, flow: Numbers, restored: Numbers) -> None:
-    for e in range(first, end):
+    for e in span(first, end):
         restored[origin[e] >> 1] = 0 - flow[e] if origin[e] & 1 else flow[e]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mwuflow.arrays import Bools, Ints
-from mwuflow.compiled.kernel import kernel
+from mwuflow.layout.adjacency import adjacency, breadth_first
 from mwuflow.network.problem import Problem
 
 BLOCK_EDGES = 200_000  # the least work that is worth a block of its own
@@ -44,45 +44,7 @@ def _split(places: Ints, count: int) -> tuple[list[int], float]:
 
 
 def _by_distance(problem: Problem, inner: Bools) -> Ints:
-    start = np.zeros(problem.node_count + 2, np.uint32)
-    neighbour = np.empty(2 * len(problem.tail), np.uint32)
-    _list_neighbours(problem.tail.view(np.uint32), problem.head.view(np.uint32), start, neighbour)
-    order = np.empty(problem.node_count + 1, np.uint32)
-    order[: len(problem.sources)] = problem.sources
-    end = _breadth_first(start, neighbour, inner.copy(), order, len(problem.sources))
-    return order[len(problem.sources) : end]
-
-
-@kernel
-def _list_neighbours(tail: Ints, head: Ints, start: Ints, neighbour: Ints) -> None:
-    """Afterwards neighbour[start[u] : start[u + 1]] are the neighbours of u."""
-    for e in range(len(tail)):
-        start[tail[e] + 2] += 1
-        start[head[e] + 2] += 1
-    for u in range(2, len(start)):
-        start[u] += start[u - 1]
-    for e in range(len(tail)):
-        u, v = tail[e], head[e]
-        neighbour[start[u + 1]] = v
-        start[u + 1] += 1
-        neighbour[start[v + 1]] = u
-        start[v + 1] += 1
-
-
-@kernel
-def _breadth_first(start: Ints, neighbour: Ints, waiting: Bools, order: Ints, end: int) -> int:
-    """Extend `order` by every waiting node: outwards from its first nodes, then part by part."""
-    done = 0
-    for root in range(len(waiting)):
-        while done < end:
-            u = order[done]
-            done += 1
-            for k in range(start[u], start[u + 1]):
-                v = neighbour[k]
-                order[end] = v
-                end += int(waiting[v])
-                waiting[v] = False
-        if waiting[root]:
-            order[end], waiting[root] = root, False
-            end += 1
-    return end
+    ends = problem.tail.view(np.uint32), problem.head.view(np.uint32)
+    waiting = inner.copy()
+    near = breadth_first(adjacency(problem.node_count, *ends), problem.sources, waiting)
+    return np.concatenate([near, np.flatnonzero(waiting).astype(np.uint32)])

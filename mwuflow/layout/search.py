@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwuflow.arrays import Floats, Ints
+from mwuflow.arrays import Bools, Floats, Ints
 from mwuflow.compiled.kernel import kernel
+from mwuflow.layout.adjacency import breadth_first
 from mwuflow.layout.graph import BlockGraph
 
-_BUCKETS = 256  # one for each exponent of a float32
+_BUCKETS = 255  # one for each exponent of a finite float32
 _DONE = _BUCKETS
 
 
@@ -17,33 +18,55 @@ class Forest(NamedTuple):
     via: Ints  # for each of those nodes, the dart from its parent
 
 
-def widest_forest(
-    graph: BlockGraph, room: Floats, roots: list[int], inwards: bool = False
-) -> Forest:
-    """Grow from the roots along darts with room, widest first to within a factor of two.
+def widths(graph: BlockGraph, along: Floats, against: Floats) -> Ints:
+    """For each adjacency entry, the binary exponent of its dart's room; 0 for none.
 
-    `room` is float32, one for each dart. With `inwards`, the room that counts is that towards the
-    roots. Terminals are never entered.
+    The room of each edge is float32. Swap the two arrays for a search against the darts.
     """
-    key = np.zeros(graph.node_count, np.int16)
-    key[graph.blocks.sources] = key[graph.blocks.sinks] = _DONE
+    width = np.empty(2 * graph.edge_count, np.uint8)
+    bits = along.view(np.uint32), against.view(np.uint32)
+    graph.blocks.over_nodes(_exponents, graph.darts.start, graph.darts.dart, *bits, width)
+    return width
+
+
+def reached(graph: BlockGraph, width: Ints, roots: list[int]) -> Bools:
+    """Marks the roots, and the inner nodes that they reach through any room."""
+    marks = graph.inner.copy()
+    breadth_first(graph.darts, np.array(roots), marks, width)
+    marks ^= graph.inner
+    marks[roots] = True
+    return marks
+
+
+def widest_forest(
+    graph: BlockGraph, width: Ints, roots: list[int], within: Bools | None = None
+) -> Forest:
+    """Grow from the roots, widest first, entering only inner nodes and only those `within`."""
+    allowed = graph.inner if within is None else graph.inner & within
+    key = np.multiply(~allowed, _DONE, dtype=np.uint8)
     order, via = np.empty(graph.node_count, np.uint32), np.empty(graph.node_count, np.uint32)
     order[: len(roots)] = roots
     queue = np.empty((graph.edge_count + _BUCKETS, 2), np.uint32)
     cursors = np.empty((2, _BUCKETS), np.uint32)
-    edges = (*graph.darts, graph.tail, graph.head, room.view(np.uint32))
-    count = _grow(*edges, int(inwards), len(roots), key, order, via, queue, cursors)
+    count = _grow(*graph.darts, width, len(roots), key, order, via, queue, cursors)
     return Forest(order[len(roots) : count], via)
+
+
+@kernel
+def _exponents(
+    first: int, end: int, start: Ints, dart: Ints, along: Ints, against: Ints, width: Ints
+) -> None:
+    for k in range(start[first], start[end]):
+        forwards, backwards = along[dart[k] >> 1], against[dart[k] >> 1]
+        width[k] = ((backwards if dart[k] & 1 else forwards) >> 23) & 255
 
 
 @kernel
 def _grow(
     start: Ints,
     dart: Ints,
-    tail: Ints,
-    head: Ints,
-    room_bits: Ints,
-    flip: int,
+    to: Ints,
+    width: Ints,
     count: int,
     key: Ints,
     order: Ints,
@@ -55,22 +78,20 @@ def _grow(
     taken, last = cursors[0], cursors[1]
     for bucket in range(_BUCKETS):
         taken[bucket] = last[bucket] = bucket
-    used, top, scanned = _BUCKETS, 0, 0
+    used, top, scanned = np.uint32(_BUCKETS), np.uint8(0), 0
     while scanned < count:
         u = order[scanned]
         scanned += 1
         for k in range(start[u], start[u + 1]):
-            d = dart[k]
-            v = tail[d >> 1] ^ head[d >> 1] ^ u
-            bucket = int(room_bits[d ^ flip] >> 23) & 255
+            v, bucket = to[k], width[k]
             if bucket > key[v]:
-                key[v], via[v] = bucket, d
+                key[v], via[v] = bucket, dart[k]
                 queue[used, 0], queue[last[bucket], 1] = v, used
                 last[bucket] = used
-                used, top = used + 1, max(top, bucket)
+                used, top = np.uint32(used + 1), max(top, bucket)
         while scanned == count and top > 0:
             if taken[top] == last[top]:
-                top -= 1
+                top = np.uint8(top - 1)
                 continue
             taken[top] = queue[taken[top], 1]
             v = queue[taken[top], 0]

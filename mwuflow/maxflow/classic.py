@@ -53,7 +53,7 @@ class ClassicOracle:
 
     def __init__(self, bounds: Bounds, solver: LaplacianSolver, eps: float) -> None:
         self._bounds, self._eps = bounds, eps
-        self._prepare = solver.for_graph(bounds.graph)
+        self._prepare = solver.prepare
         self.capacity = np.maximum(bounds.scaled.cap, bounds.scaled.back).astype(np.float64)
         self.failed = False  # whether the Laplacian solve was too poor to go on
 

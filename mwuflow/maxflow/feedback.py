@@ -19,13 +19,14 @@ import numpy as np
 
 from mwuflow.arrays import Floats, Ints
 from mwuflow.bounds.best import Bounds, Candidate
-from mwuflow.compiled.kernel import kernel
+from mwuflow.compiled.kernel import kernel, span
 from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver
 from mwuflow.learn import Box, Entropy, Reply, boost, mirror_descent
 
-STEPS = 4  # electrical flows in a round
-KAPPA, KAPPA_DECAY, KAPPA_FLOOR = 0.2, 0.6, 0.02
-MEAN_RATE = np.float32(0.35)  # how far the mean flow moves towards each new one
+STEPS = 5  # electrical flows in a round
+KAPPA, KAPPA_DECAY, KAPPA_FLOOR = 0.15, 0.6, 0.025
+MEAN_RATE = np.float32(0.45)  # how far the mean flow moves towards each new one
+OVERLOAD_RATE = np.float32(0.6)  # and the mean overload
 HEAVIEST = math.exp(30)
 MARGIN, MOST_RELIEF, MOST_PENALTY = np.float32(0.01), np.float32(0.03), np.float32(0.2)
 
@@ -63,7 +64,7 @@ class FeedbackOracle:
 
     def __init__(self, bounds: Bounds, solver: LaplacianSolver, learning: bool) -> None:
         self._bounds, self._graph, self._learning = bounds, bounds.graph, learning
-        self._prepare = solver.for_graph(bounds.graph)
+        self._prepare = solver.prepare
         self._rounds = 0
         self.frozen = False  # report no loss, so that the weights stay, and solve accurately
 
@@ -78,45 +79,51 @@ class FeedbackOracle:
         c = np.maximum(cap, back)
         laplacian = Laplacian(graph, c)
         solver = self._prepare(laplacian)
-        for _ in range(3):
+        for _ in range(2):
             solver.improve(p, laplacian.inflow(p))
         bounds.cut.sweep_potentials(bounds.scaled, p)
         upper = bounds.upper or 1.0
+        del solver
         drop = np.empty_like(c)
-        energy = sum(graph.blocks.over_edges(_drops, graph.tail, graph.head, c, p, drop)) or 1.0
-        current = c * drop
-        log_c = np.log(np.maximum(c, np.finfo(np.float32).tiny))
-        self._typical = math.exp((current * drop * log_c).sum(dtype=float) / energy)
-        self._z = np.clip(current * np.float32(min(0.7 * upper / energy, 1e30)), -back, cap)
-        self._mean = self._z.copy()
-        self._set_scale(np.minimum(c, np.float32(10 * self._typical) + 4 * np.abs(self._z)))
-        self._g, self._loss = current, log_c  # their memory
-        return 1 + np.abs(drop) * np.float32(min(0.3 * self._total / upper, HEAVIEST))
+        sums = graph.blocks.over_edges(
+            _drops, graph.tail, graph.head, c, c.view(np.uint32), p, drop
+        )
+        energy = sum(energy for energy, _ in sums) or 1.0
+        self._typical = 2 ** (sum(log_c for _, log_c in sums) / energy)
+        self._z, self._mean, self._c = np.empty_like(c), np.empty_like(c), c
+        scales = min(0.7 * upper / energy, 1e30), 10 * self._typical
+        arrays = cap, back, drop, c, self._z, self._mean
+        self._total = sum(graph.blocks.over_edges(_first_flow, *np.float32(scales), *arrays))
+        np.abs(drop, out=drop)
+        drop *= min(0.7 * self._total / upper, HEAVIEST)
+        drop += 1
+        return drop
 
     def __call__(self, weights: Floats) -> Reply:
         graph, scaled = self._graph, self._bounds.scaled
         kappa = max(KAPPA * KAPPA_DECAY**self._rounds, KAPPA_FLOOR)
         self._rounds += 1
-        careful = self._rounds >= (CAREFUL_FROM if scaled.tame else CAREFUL_FROM_IF_WILD)
+        wild = scaled.one_way or scaled.spread
+        careful = self._rounds >= (CAREFUL_FROM_IF_WILD if wild else CAREFUL_FROM)
         if careful:
             self._follow_the_flow()
         gain = np.float32(kappa * self._total / (self._bounds.upper or 1.0))
-        graph.blocks.over_edges(_conductances, gain, self._c, weights, self._g, self._loss)
-        steps = CAREFUL_STEPS if careful else STEPS
-        self._take_steps(steps)
+        g, loss = np.empty_like(self._c), np.empty_like(self._c)
+        graph.blocks.over_edges(_conductances, gain, self._c, weights, g, loss)
+        self._take_steps(g, loss, CAREFUL_STEPS if careful else STEPS)
         if self.frozen or not self._learning:
-            self._loss[:] = 0
+            loss[:] = 0
         elif careful:
-            self._loss = _careful_losses(self._loss, steps * self._c)
+            loss = _careful_losses(loss, self._c)
         else:
-            graph.blocks.over_edges(_losses, np.float32(steps), self._c, self._loss)
-        one_way = careful or (self._rounds >= ONE_WAY_FROM and not scaled.tame)
-        return Reply(self._loss, Candidate(self._mean, self._p, one_way))
+            graph.blocks.over_edges(_losses, self._c, loss)
+        one_way = careful or (self._rounds >= ONE_WAY_FROM and wild)
+        return Reply(loss, Candidate(self._mean, self._p, one_way))
 
-    def _take_steps(self, steps: int) -> None:
+    def _take_steps(self, g: Floats, overload: Floats, steps: int) -> None:
         graph, scaled = self._graph, self._bounds.scaled
-        solver = self._prepare(Laplacian(graph, self._g))
-        state = scaled.cap, scaled.back, self._g, self._p, self._z, self._mean, self._loss
+        solver = self._prepare(Laplacian(graph, g))
+        state = scaled.cap, scaled.back, g, self._p, self._z, self._mean, overload
         for _ in range(steps):
             imbalance = np.zeros(graph.node_count, np.float32)
             graph.blocks.over_edges(_step, graph.tail, graph.head, *state, imbalance)
@@ -130,30 +137,50 @@ class FeedbackOracle:
         cap, back, *_ = self._bounds.scaled
         typical = self._typical * min(1, 10 * self._bounds.gap)
         floor = np.minimum(cap, back).clip(np.float32(0.1 * typical), np.float32(10 * typical))
-        self._set_scale(np.minimum(np.maximum(cap, back), floor + 4 * np.abs(self._mean)))
-
-    def _set_scale(self, c: Floats) -> None:
-        self._c, self._total = c, float(c.sum(dtype=float))
+        self._c = np.minimum(np.maximum(cap, back), floor + 4 * np.abs(self._mean))
+        self._total = float(self._c.sum(dtype=float))
 
 
 @kernel
 def _drops(
-    first: int, end: int, tail: Ints, head: Ints, c: Floats, p: Floats, drop: Floats
-) -> float:
-    """Returns the energy Σ c drop²."""
-    energy = np.float64(0)
-    for e in range(first, end):
-        difference = p[tail[e]] - p[head[e]]
-        drop[e] = difference
+    first: int, end: int, tail: Ints, head: Ints, c: Floats, c_bits: Ints, p: Floats, drop: Floats
+) -> tuple[float, float]:
+    """Returns the energy Σ c drop², and Σ c drop² log₂ c with the logarithm read off the bits."""
+    energy = weighted_log = np.float64(0)
+    for e in span(first, end):
+        drop[e] = difference = p[tail[e]] - p[head[e]]
         energy += c[e] * difference * difference
-    return energy
+        weighted_log += c[e] * difference * difference * (c_bits[e] / 2**23 - 127)
+    return energy, weighted_log
+
+
+@kernel
+def _first_flow(
+    first: int,
+    end: int,
+    voltage: float,
+    roomy: float,
+    cap: Floats,
+    back: Floats,
+    drop: Floats,
+    c: Floats,
+    z: Floats,
+    mean: Floats,
+) -> float:
+    """Clip the electrical flow, and hold c down where it would drown the rest. Returns Σc."""
+    total = np.float64(0)
+    for e in span(first, end):
+        z[e] = mean[e] = min(max(c[e] * drop[e] * voltage, -back[e]), cap[e])
+        c[e] = min(c[e], roomy + np.float32(4) * abs(z[e]))
+        total += c[e]
+    return total
 
 
 @kernel
 def _conductances(
     first: int, end: int, gain: float, c: Floats, weights: Floats, g: Floats, overload: Floats
 ) -> None:
-    for e in range(first, end):
+    for e in span(first, end):
         g[e], overload[e] = gain * c[e] / weights[e], 0
 
 
@@ -173,7 +200,7 @@ def _step(
     imbalance: Floats,
 ) -> None:
     """Add the electrical flow, clip it, note the overload, and sum what is left unbalanced."""
-    for e in range(first, end):
+    for e in span(first, end):
         u, v = tail[e], head[e]
         y = z[e] + g[e] * np.float32(p[u] - p[v])
         q = min(max(y, -back[e]), cap[e])
@@ -182,14 +209,14 @@ def _step(
         imbalance[v] += ahead
         z[e] = q
         mean[e] += MEAN_RATE * (q - mean[e])
-        overload[e] += max(y - cap[e], -back[e] - y)
+        overload[e] += OVERLOAD_RATE * (max(y - cap[e], -back[e] - y) - overload[e])
 
 
 @kernel
-def _losses(first: int, end: int, steps: float, c: Floats, loss: Floats) -> None:
-    """From the summed overload to minus the clipped mean overload, relative to c."""
-    for e in range(first, end):
-        relative = loss[e] / (steps * c[e]) + MARGIN
+def _losses(first: int, end: int, c: Floats, loss: Floats) -> None:
+    """From the mean overload to minus that, relative to c and clipped."""
+    for e in span(first, end):
+        relative = loss[e] / c[e] + MARGIN
         loss[e] = -min(relative, MOST_PENALTY) if relative > -MOST_RELIEF else MOST_RELIEF
 
 

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from itertools import islice
+from itertools import chain, islice
 
 from mwuflow.answer.result import Progress, StopReason
 from mwuflow.arrays import Number, Numbers
@@ -13,12 +13,14 @@ from mwuflow.electrical.laplacian import LaplacianSolver
 from mwuflow.exact.phases import ExactSolver
 from mwuflow.exact.pseudoflow import WORK
 from mwuflow.layout.graph import BlockGraph
+from mwuflow.maxflow import corridor
 from mwuflow.maxflow.feedback import Feedback
 from mwuflow.maxflow.method import Method
 
 FINEST_EPS = 1e-6  # boosting works in float32
 COLD_VISITS, COLD_VISITS_AT_LEAST = 50, 20_000_000  # for each edge, and in all
 WARM_EPS, WARM_ROUNDS = 0.01, 6
+_STALLED = object()
 
 
 class _OutOfTime(Exception):
@@ -66,12 +68,13 @@ class Run:
         """Returns whether the gap closed to eps."""
         self._bounds = bounds = Bounds(self._graph, self.cut)
         candidates = islice(method.rounds(bounds, solver, eps), rounds)
+        on_the_whole = (bounds.improve(candidate, eps) for candidate in candidates)
+        steps = chain(corridor.rounds(bounds, method, solver, eps), on_the_whole)
         while bounds.gap > eps:
             self._check_clock()
-            if bounds.gap < FINEST_EPS or (candidate := next(candidates, None)) is None:
+            if bounds.gap < FINEST_EPS or next(steps, _STALLED) is _STALLED:
                 return False
             self.rounds += 1
-            bounds.improve(candidate, eps)
             if self._callback:
                 self._callback(
                     Progress(self.rounds, bounds.lower, self.cut.capacity, self._seconds)

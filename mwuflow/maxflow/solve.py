@@ -8,6 +8,7 @@ from typing import Any
 from mwuflow.answer.result import FlowResult, Interrupted, Progress, cut_capacity
 from mwuflow.arrays import frozen
 from mwuflow.bounds.narrowing import Unbounded
+from mwuflow.compiled.threads import using_threads
 from mwuflow.electrical.laplacian import LaplacianSolver, check_solver
 from mwuflow.electrical.multigrid import Multigrid
 from mwuflow.errors import InputError
@@ -36,6 +37,7 @@ def max_flow(
     method: Method | None = None,
     solver: LaplacianSolver | None = None,
     callback: Callable[[Progress], object] | None = None,
+    threads: int | None = None,
 ) -> FlowResult:
     """A flow from source to sink, and a cut that proves it within `eps` of the maximum.
 
@@ -43,11 +45,12 @@ def max_flow(
     and `sink` are nodes, or collections of nodes. `capacity` names the edge attribute: by default
     "capacity", or the one that a Network already uses. With `eps=0` the answer is exact. After
     `time_limit` seconds the run ends with the bounds it has. `callback` sees them after each
-    round. Ctrl-C raises `Interrupted`, which holds the best answer so far.
+    round. Ctrl-C raises `Interrupted`, which holds the best answer so far. `threads`
+    defaults to the machine's cores, and does not change the answer.
     """
     started = time.perf_counter()
     method, solver = method or Feedback(), solver or Multigrid()
-    _check_options(eps, time_limit, method, solver)
+    _check_options(eps, time_limit, threads, method, solver)
     network = as_network(graph, directed, prefer_undirected=method.undirected_only).using(
         capacity,
         default_capacity=default_capacity,
@@ -59,10 +62,12 @@ def max_flow(
     reduction = Reduction(network, *ends)
     if method.undirected_only and eps:
         _require_undirected(network)
-    layout = BlockGraph(reduction.problem)
-    run = Run(layout, started, time_limit, callback)
     try:
-        flow, value = run.solve(method, solver, eps)
+        with using_threads(threads):
+            layout = BlockGraph(reduction.problem)
+            run = Run(layout, started, time_limit, callback)
+            flow, value = run.solve(method, solver, eps)
+            flow = layout.restore(flow)
     except Unbounded as unbounded:
         path = " -> ".join(repr(network.nodes[u]) for u in reduction.path_nodes(unbounded.path))
         cause = f"the flow is unbounded: every edge of {path} is infinite"
@@ -73,7 +78,7 @@ def max_flow(
         network,
         sources=network.nodes.named(reduction.sources),
         sinks=network.nodes.named(reduction.sinks),
-        flow=frozen(reduction.edge_flow(layout.restore(flow))),
+        flow=frozen(reduction.edge_flow(flow)),
         source_side=frozen(side),
         value=value,
         upper_bound=run.cut.capacity if in_cut is None else cut_capacity(network, side, in_cut),
@@ -88,11 +93,15 @@ def max_flow(
     return result
 
 
-def _check_options(eps: float, time_limit: float | None, method: Any, solver: Any) -> None:
+def _check_options(
+    eps: float, time_limit: float | None, threads: int | None, method: Any, solver: Any
+) -> None:
     if not (isinstance(eps, numbers.Real) and 0 <= eps < 1):
         raise InputError(f"eps must be 0 or more and below 1, not {eps!r}")
     if not (time_limit is None or (isinstance(time_limit, numbers.Real) and time_limit >= 0)):
         raise InputError(f"the time limit must be 0 or more seconds, not {time_limit!r}")
+    if not (threads is None or (isinstance(threads, numbers.Integral) and threads >= 1)):
+        raise InputError(f"threads must be 1 or more, not {threads!r}")
     if isinstance(method, type) or not hasattr(method, "rounds"):
         raise InputError(f"method must be mwuflow.Feedback() or mwuflow.Classic(), not {method!r}")
     check_solver(solver)

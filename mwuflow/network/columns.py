@@ -114,7 +114,7 @@ def _widened(values: Numbers) -> Numbers:
         return np.ascontiguousarray(values, np.float64)
     if values.dtype == np.uint64 and values.max(initial=0) >= 2**63:
         return values.astype(object)
-    return np.ascontiguousarray(values, np.int64)
+    return np.ascontiguousarray(values, np.int32 if values.dtype == np.int32 else np.int64)
 
 
 def numeric_names(attributes: Mapping[str, Column]) -> list[str]:

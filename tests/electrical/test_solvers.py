@@ -29,7 +29,7 @@ def test_meets_the_demand_on_every_family(solver, family):
     laplacian = Laplacian(graph, network.capacity[graph.origin >> 1].astype(float))
     truth = np.random.default_rng(0).random(graph.node_count) * graph.inner
     demand = -laplacian.inflow(truth) * graph.inner
-    prepared = solver.for_graph(graph)(laplacian)
+    prepared = solver.prepare(laplacian)
 
     x = prepared.solve(demand, 1e-8)
     assert not x[~graph.inner].any()

@@ -4,8 +4,8 @@ The method is Notay's (2010). Set-up costs about as much as a few cycles, which 
 the conductances change every round.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from mwuflow.arrays import Floats
 from mwuflow.electrical.laplacian import Laplacian, PreparedSolver
 from mwuflow.electrical.multigrid.cycle import Cycle
 from mwuflow.electrical.multigrid.hierarchy import Hierarchy
-from mwuflow.layout.graph import BlockGraph
 
 
 @dataclass(frozen=True)
@@ -22,24 +21,18 @@ class Multigrid:
 
     max_steps: int = 300
 
-    def for_graph(self, graph: BlockGraph) -> Callable[[Laplacian], PreparedSolver]:
-        hierarchy = Hierarchy(graph)
-
-        def prepare(laplacian: Laplacian) -> PreparedSolver:
-            hierarchy.build(laplacian.conductance)
-            return _ConjugateGradients(laplacian, Cycle(hierarchy), self.max_steps)
-
-        return prepare
+    def prepare(self, laplacian: Laplacian) -> PreparedSolver:
+        return _ConjugateGradients(laplacian, self.max_steps)
 
 
-@dataclass(frozen=True)
 class _ConjugateGradients:
-    laplacian: Laplacian
-    cycle: Cycle
-    max_steps: int
+    def __init__(self, laplacian: Laplacian, max_steps: int) -> None:
+        self.laplacian, self.max_steps = laplacian, max_steps
+        hierarchy = Hierarchy(laplacian.graph, laplacian.conductance)
+        self._cycle = cache(partial(Cycle, hierarchy))
 
     def improve(self, potential: Floats, demand: Floats) -> None:
-        self.cycle.step(potential, demand)
+        self._cycle(symmetric=False).step(potential, demand)
 
     def solve(self, demand: Floats, tolerance: float) -> Floats:
         """Flexible CG: the cycle is not linear, so each direction is made conjugate anew."""
@@ -52,7 +45,7 @@ class _ConjugateGradients:
             if np.linalg.norm(residual) <= goal:
                 break
             direction = np.zeros(len(inner))
-            self.cycle.step(direction, residual)
+            self._cycle(symmetric=True).step(direction, residual)
             if last is not None:
                 direction -= (direction @ last[1]) * last[0]
             image = -self.laplacian.inflow(direction) * inner

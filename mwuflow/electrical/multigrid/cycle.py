@@ -1,7 +1,8 @@
 """One K-cycle, written out as a flat program of passes over the levels.
 
-A visit to a level smooths (Gauss–Seidel from zero, last node first), hands the residual down,
-adds the coarse solution and smooths in the other direction. The result is scaled by the step
+A visit to a level hands its demand down, takes the coarse solution and smooths it by Gauss–Seidel.
+A symmetric cycle first smooths in the other direction too, which accurate solves need and boosting
+does not repay. The result is scaled by the step
 length that is best in energy; a level that is much smaller than the one above gets a second,
 conjugate step. Edges in the seam are relaxed Jacobi-fashion, so blocks never wait for each other.
 
@@ -18,16 +19,18 @@ from mwuflow.compiled.kernel import kernel, subroutine
 from mwuflow.electrical.multigrid.hierarchy import Hierarchy
 
 # Passes over a block, then passes over the seam.
-DOWN, UP, SCALE, NEXT_STEP, COMBINE, SEAM_DOWN, SEAM_UP, SEAM_ENERGY = range(8)
+BEGIN, PRESMOOTH, DOWN, UP, SCALE, NEXT_STEP, COMBINE, SEAM_DOWN, SEAM_UP, SEAM_ENERGY = range(10)
 # Sums over a level, for each of its two steps: x·Lx, x·b, and x·(L x of the first step).
 ENERGY, GAIN, OVERLAP = range(3)
+FIRST, SECOND, ONLY = range(3)  # steps; the only one keeps its sums where a first one does
 DEEPEST_SECOND_STEP = 7
 
 Instruction = tuple[int, int, int]  # pass, level, step
 
 
 class Cycle:
-    def __init__(self, hierarchy: Hierarchy) -> None:
+    def __init__(self, hierarchy: Hierarchy, symmetric: bool) -> None:
+        self._symmetric = symmetric
         self._hierarchy, levels = hierarchy, hierarchy.levels
         self._spans = np.zeros((len(levels), len(levels[0].nodes) + 1, 4), np.uint32)
         for depth, level in enumerate(levels):
@@ -36,7 +39,7 @@ class Cycle:
         self._sums = np.zeros((*self._spans.shape[:2], 2, 3))
         self._runs = [
             (depth, shared, np.array(list(run)))
-            for (depth, shared), run in groupby(self._visit(0, 0, self._solve(1)), self._place)
+            for (depth, shared), run in groupby(self._visit(0, ONLY, self._solve(1)), self._place)
         ]
 
     def step(self, potential: Floats, demand: Floats) -> None:
@@ -44,7 +47,7 @@ class Cycle:
         hierarchy = self._hierarchy
         _, b, x, _, _ = hierarchy.vectors
         b[: len(demand)] = demand
-        arrays = (self._spans, self._sums, hierarchy.vectors, hierarchy.indices[0])
+        arrays = (self._spans, self._sums, hierarchy.vectors, hierarchy.group)
         for depth, shared, run in self._runs:
             args = (run, *arrays, *hierarchy.edges(depth))
             if shared:
@@ -57,7 +60,8 @@ class Cycle:
 
     def _visit(self, depth: int, step: int, below: list[Instruction]) -> list[Instruction]:
         has_seam = len(self._hierarchy.levels[depth].nodes) > 1
-        before = [DOWN, SEAM_DOWN] if has_seam else [DOWN]
+        smoothing = [PRESMOOTH, SEAM_DOWN] if has_seam else [PRESMOOTH]
+        before = [BEGIN, *(smoothing if self._symmetric else []), DOWN]
         after = [SEAM_UP, UP, SEAM_ENERGY] if has_seam else [UP]
         return [(op, depth, step) for op in before] + below + [(op, depth, step) for op in after]
 
@@ -66,12 +70,12 @@ class Cycle:
         if depth == len(levels) - 1:
             return []
         below = self._solve(depth + 1)
-        first = self._visit(depth, 0, below)
         # Expanders hardly shrink: a second step there would cost more than the level above.
         small = 2.2 * levels[depth].edge_count < levels[depth - 1].edge_count
         if not small or depth > DEEPEST_SECOND_STEP or not below:
-            return [*first, (SCALE, depth, 0)]
-        return [*first, (NEXT_STEP, depth, 0), *self._visit(depth, 1, below), (COMBINE, depth, 1)]
+            return [*self._visit(depth, ONLY, below), (SCALE, depth, ONLY)]
+        first, second = self._visit(depth, FIRST, below), self._visit(depth, SECOND, below)
+        return [*first, (NEXT_STEP, depth, FIRST), *second, (COMBINE, depth, SECOND)]
 
     def _place(self, instruction: Instruction) -> tuple[int, bool]:
         """Instructions with the same place can run in one call."""
@@ -100,102 +104,106 @@ def _execute(
         lo, hi = spans[depth, part, 0], spans[depth, part, 1]
         first, end = spans[depth, part, 2], spans[depth, part, 3]
         u, v, w = tail[first:end], head[first:end], weight[first:end]
-        mine = sums[depth, part, step]
-        if op == DOWN:
-            _smooth_down(lo, hi, u, v, w, inverse, b, x, work, group)
+        mine = sums[depth, part, step & 1]
+        if op == BEGIN:
+            _begin(b[lo:hi], x[lo:hi], work[lo:hi])
+        elif op == PRESMOOTH:
+            _relax(v[::-1], u[::-1], w[::-1], inverse, work)
+            _correct(inverse[lo:hi], work[lo:hi], x[lo:hi])
+            _copy(b[lo:hi], work[lo:hi])
+            _subtract_image(u, v, w, x, work)
         elif op == SEAM_DOWN:
-            _restrict(u, v, w, x, group, b)
-            _restrict(v, u, w, x, group, b)
+            _subtract_image(u, v, w, x, work)
+        elif op == DOWN:
+            _hand_down(group[lo:hi], b[lo:hi], work[lo:hi], b)
         elif op == SEAM_UP:
-            _pull_corrected(u, v, w, x, group, work)
+            _subtract_coming_image(u, v, w, x, group, work)
         elif op == UP:
-            _smooth_up(lo, hi, u, v, w, inverse, x, work, group)
-            mine[ENERGY], mine[OVERLAP] = _energy(u, v, w, x, earlier, work, step)
+            for node in range(lo, hi):
+                x[node] += x[group[node]]
+            _subtract_image(u, v, w, x, work)
+            _relax(u, v, w, inverse, work)
+            _correct(inverse[lo:hi], work[lo:hi], x[lo:hi])
             mine[GAIN] = _dot(x[lo:hi], b[lo:hi])
-        elif op == SEAM_ENERGY:
-            mine[ENERGY], mine[OVERLAP] = _energy(u, v, w, x, earlier, work, step)
-        else:
+        elif op != SEAM_ENERGY:
             _take_step(op, sums[depth], b[lo:hi], x[lo:hi], work[lo:hi], earlier[lo:hi])
+        if op in (UP, SEAM_ENERGY):
+            mine[ENERGY], mine[OVERLAP] = _energy(u, v, w, x, earlier, work, step)
 
 
 @subroutine
-def _smooth_down(
-    lo: int,
-    hi: int,
-    tail: Ints,
-    head: Ints,
-    w: Floats,
-    inverse: Floats,
-    b: Floats,
-    x: Floats,
-    work: Floats,
-    group: Ints,
-) -> None:
-    """Gauss–Seidel from zero. What remains of the residual is the pull of lower neighbours."""
-    for u in range(lo, hi):
-        x[u], work[u] = b[u] * inverse[u], b[u]
-        b[group[u]] = 0
-    tails, heads, weights = tail[::-1], head[::-1], w[::-1]
-    for e in range(len(tails)):
-        u = tails[e]
-        x[u] += weights[e] * inverse[u] * x[heads[e]]
-    _restrict(tail, head, w, x, group, b)
+def _begin(b: Floats, x: Floats, residual: Floats) -> None:
+    for u in range(len(b)):
+        x[u], residual[u] = 0, b[u]
 
 
 @subroutine
-def _restrict(tail: Ints, head: Ints, w: Floats, x: Floats, group: Ints, b: Floats) -> None:
-    for e in range(len(tail)):
-        b[group[head[e]]] += w[e] * x[tail[e]]
+def _copy(source: Floats, target: Floats) -> None:
+    for u in range(len(source)):
+        target[u] = source[u]
 
 
 @subroutine
-def _pull_corrected(
-    tail: Ints, head: Ints, w: Floats, x: Floats, group: Ints, work: Floats
-) -> None:
+def _hand_down(group: Ints, b: Floats, residual: Floats, coarse: Floats) -> None:
+    """Sum the residual over each aggregate. On the way up it is formed anew from b."""
+    for u in range(len(b)):
+        coarse[group[u]] = 0
+    for u in range(len(b) - 2):
+        coarse[group[u]] += residual[u]
+        residual[u] = b[u]
+
+
+@subroutine
+def _subtract_image(tail: Ints, head: Ints, w: Floats, x: Floats, residual: Floats) -> None:
     for e in range(len(tail)):
         u, v = tail[e], head[e]
-        work[u] += w[e] * (x[v] + x[group[v]])
-        work[v] += w[e] * (x[u] + x[group[u]])
+        current = w[e] * (x[u] - x[v])
+        residual[u] -= current
+        residual[v] += current
 
 
 @subroutine
-def _smooth_up(
-    lo: int,
-    hi: int,
-    tail: Ints,
-    head: Ints,
-    w: Floats,
-    inverse: Floats,
-    x: Floats,
-    work: Floats,
-    group: Ints,
+def _subtract_coming_image(
+    tail: Ints, head: Ints, w: Floats, x: Floats, group: Ints, residual: Floats
 ) -> None:
-    """Add the coarse solution, then Gauss–Seidel forwards on the right-hand side in `work`."""
-    for u in range(lo, hi):
-        x[u] += x[group[u]]
+    """For x as it will be once the blocks have added the coarse solution."""
     for e in range(len(tail)):
-        work[tail[e]] += w[e] * x[head[e]]
+        u, v = tail[e], head[e]
+        current = w[e] * ((x[u] + x[group[u]]) - (x[v] + x[group[v]]))
+        residual[u] -= current
+        residual[v] += current
+
+
+@subroutine
+def _relax(tail: Ints, head: Ints, w: Floats, inverse: Floats, residual: Floats) -> None:
+    """Gauss–Seidel edge by edge: each tail's correction is felt in its head's residual."""
     for e in range(len(tail)):
         u = tail[e]
-        work[head[e]] += w[e] * inverse[u] * work[u]
-    for u in range(lo, hi):
-        x[u], work[u] = work[u] * inverse[u], 0
+        residual[head[e]] += w[e] * inverse[u] * residual[u]
+
+
+@subroutine
+def _correct(inverse: Floats, residual: Floats, x: Floats) -> None:
+    for u in range(len(x)):
+        x[u] += residual[u] * inverse[u]
+        residual[u] = 0
 
 
 @subroutine
 def _energy(
     tail: Ints, head: Ints, w: Floats, x: Floats, earlier: Floats, image: Floats, step: int
 ) -> tuple[float, float]:
-    """x·Lx, from differences so that nothing cancels. Step 0 keeps L x; step 1 adds x·L earlier."""
+    """x·Lx, from differences so that nothing cancels. A first step keeps L x for the second."""
     energy = overlap = np.float64(0)
     for e in range(len(tail)):
         u, v = tail[e], head[e]
-        current = w[e] * (x[u] - x[v])
-        energy += np.float64(current) * np.float64(x[u] - x[v])
-        if step == 0:
+        drop = x[u] - x[v]
+        current = w[e] * drop
+        energy += np.float64(current) * np.float64(drop)
+        if step == FIRST:
             image[u] += current
             image[v] -= current
-        else:
+        elif step == SECOND:
             overlap += np.float64(current) * np.float64(earlier[u] - earlier[v])
     return energy, overlap
 

@@ -1,0 +1,64 @@
+import multiprocessing
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy as np
+import pytest
+
+import mwuflow
+from benchmarks.families import FAMILIES, as_network
+from mwuflow.compiled.threads import in_parallel, using_threads
+
+
+@cache
+def problem(family):
+    return FAMILIES[family](850_000, 4)
+
+
+def answer(family="denoise2d", **options):
+    made = problem(family)
+    result = mwuflow.max_flow(as_network(made), made.source, made.sink, **options)
+    return result.value, result.flow.tobytes(), result.source_side.tobytes()
+
+
+@pytest.mark.parametrize("family", ["porous", "layered"])
+@pytest.mark.parametrize("eps", [0, 0.01])
+def test_the_answer_does_not_depend_on_the_thread_count(family, eps):
+    assert answer(family, eps=eps, threads=1) == answer(family, eps=eps, threads=5)
+
+
+def test_calls_from_several_threads():
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(lambda _: answer(threads=2), range(3))) == {answer(threads=1)}
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_call_after_fork():
+    before = answer(threads=2)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(answer, kwds={"threads": 2}).get(timeout=300) == before
+
+
+def test_an_error_in_any_task_reaches_the_caller():
+    with using_threads(4), pytest.raises(ZeroDivisionError):
+        in_parallel(lambda i: 1 / (i - 5), 8)
+
+
+def test_two_single_nodes_are_served_by_a_corridor():
+    made = FAMILIES["pair"](300_000, 4)
+    result = mwuflow.max_flow(as_network(made), made.source, made.sink)
+    mwuflow.verify(result)
+    assert result.converged and np.count_nonzero(result.flow) < 0.4 * len(result.flow)
+
+
+def test_a_bottleneck_outside_every_corridor_is_still_found():
+    """Roomy terminals, so that the minimum cut runs across the whole grid."""
+    made = FAMILIES["pair"](60_000, 4)
+    side = round(made.nodes**0.5)
+    cap = np.where(np.abs(made.tail // side - side // 2) < 2, 1, made.cap)
+    network = mwuflow.Network.from_arrays(made.tail, made.head, cap, cap)
+    result = mwuflow.max_flow(network, made.source, made.sink)
+    mwuflow.verify(result)
+    assert result.value <= mwuflow.max_flow(network, made.source, made.sink, eps=0).value
+    assert result.converged and not result.finished_exactly
