@@ -1,53 +1,23 @@
-"""Run the generated families beside the peers, and print the tables of docs/performance.md."""
+"""Run generated problems beside the peers, and print the tables of docs/performance.md."""
 
 import argparse
 
-import networkx as nx
+from benchmarks.families import FAMILIES
+from benchmarks.measure import print_table, time_ours
+from benchmarks.more_families import ORDINARY
+from benchmarks.roads import ROADS
+from benchmarks.tables import TABLES
 
-import mwuflow
-from benchmarks.families import FAMILIES, Problem
-from benchmarks.measure import best_time, print_table, time_ours, time_theirs
-from mwuflow.interop.peers import NETWORKX
+PROBLEMS = FAMILIES | ORDINARY | ROADS
 
-
-def arrays(problem: Problem) -> dict[str, float]:
-    seconds, result = time_ours(problem)
-    theirs = time_theirs(problem, result)
-    return {
-        "OR-Tools, s": theirs,
-        "eps 0.01, s": seconds,
-        "Rounds": result.rounds,
-        "Speed-up": theirs / seconds,
-        "eps 0.001, s": time_ours(problem, eps=0.001)[0],
-    }
-
-
-def networkx(problem: Problem) -> dict[str, float]:
-    graph = nx.DiGraph()
-    graph.add_nodes_from(range(problem.nodes))
-    for u, v, cap, back in zip(*(column.tolist() for column in problem[1:5]), strict=True):
-        for ends, amount in (((u, v), cap), ((v, u), back)):
-            if amount:
-                parallel = graph.get_edge_data(*ends, {"capacity": 0})["capacity"]
-                graph.add_edge(*ends, capacity=amount + parallel)
-    if (problem.cap == problem.back).all():
-        graph = nx.Graph(graph)
-    seconds, result = best_time(lambda: mwuflow.max_flow(graph, problem.source, problem.sink))
-    theirs = time_theirs(problem, result, NETWORKX)
-    return {"networkx, s": theirs, "eps 0.01, s": seconds, "Speed-up": theirs / seconds}
-
-
-def main() -> None:
-    tables = {table.__name__: table for table in (arrays, networkx)}
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("table", nargs="?", choices=tables, default="arrays")
-    parser.add_argument("--edges", type=float, default=1e6)
-    parser.add_argument("--seed", type=int, default=101)
-    parser.add_argument("--families", nargs="+", choices=FAMILIES, default=list(FAMILIES))
-    args = parser.parse_args()
-    time_ours(FAMILIES["mesh"](900_000, 0))  # load the compiled kernels
-    problems = ((name, FAMILIES[name](int(args.edges), args.seed)) for name in args.families)
-    print_table((name, tables[args.table](problem)) for name, problem in problems)
-
-
-main()
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("table", nargs="?", choices=TABLES, default="arrays")
+parser.add_argument("--edges", type=float, default=1e6)
+parser.add_argument("--seed", type=int, default=202)
+parser.add_argument("--families", nargs="+", choices=PROBLEMS, default=list(FAMILIES))
+args = parser.parse_args()
+for family in ("mesh", "frames_long", "pair", "digrid"):  # load the compiled kernels
+    for eps in (0, 0.001):
+        time_ours(FAMILIES[family](50_000, 0), eps=eps)
+problems = ((name, PROBLEMS[name](int(args.edges), args.seed)) for name in args.families)
+print_table((name, TABLES[args.table](problem)) for name, problem in problems)

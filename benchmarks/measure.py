@@ -10,10 +10,10 @@ from mwuflow.interop.integer_problem import IntegerProblem
 from mwuflow.interop.peers import ORTOOLS, Peer
 from mwuflow.interop.timing import time_peer
 
-PEER_LIMIT = 120  # seconds; a peer that needs longer is counted at this
+PEER_LIMIT = 60  # seconds; a peer that needs longer is counted at this
 
 
-def best_time(run: Callable[[], object], budget: float = 1.0) -> tuple[float, object]:
+def best_time(run: Callable[[], object], budget: float = 0.7) -> tuple[float, object]:
     """The shortest of up to five runs, stopping once `budget` seconds are spent."""
     times: list[float] = []
     while len(times) < 5 and sum(times) < budget:
@@ -34,12 +34,13 @@ def time_ours(problem: Problem, **options) -> tuple[float, mwuflow.FlowResult]:
 
 def time_theirs(problem: Problem, result: mwuflow.FlowResult, peer: Peer = ORTOOLS) -> float:
     """The peer's solve alone. Its value must lie within the bounds of `result`."""
+    network = as_network(problem)
     if len(problem.tail) < 20_000:  # too quick to be worth a process
-        whole = IntegerProblem.of(result.network, [problem.source], [problem.sink])
-        seconds, value = best_time(peer.prepare(whole))
+        whole = IntegerProblem.of(network, [problem.source], [problem.sink])
+        seconds, value = best_time(peer.prepare(whole), 0.1)
     else:
         value, seconds, failure = time_peer(
-            peer, result.network, [problem.source], [problem.sink], PEER_LIMIT
+            peer, network, [problem.source], [problem.sink], PEER_LIMIT
         )
         if failure and "time limit" in failure:
             return PEER_LIMIT

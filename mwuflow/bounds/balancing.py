@@ -51,6 +51,11 @@ class GridFlow:
     def balance(self) -> None:
         """On each side of the cut, push imbalance to the terminal through edges with slack."""
         graph, slack = self.graph, self._room(0)
+        # An idle edge at a terminal has no slack backwards, but a roomy one is still the way in.
+        ends = graph.terminal_darts() >> 1
+        room = self._scaled.cap[ends] + self._scaled.back[ends]
+        roomy = (self.flow[ends] == 0) & (room >= 2.0 ** (GRID_BITS - 1) / self._limits[2])
+        slack[ends[roomy]] = _WIDEST
         width = widths(graph, slack, slack)
         del slack
         sides = (graph.blocks.sources, self.side), (graph.blocks.sinks, ~self.side)

@@ -13,6 +13,7 @@ from mwuflow.layout.graph import BlockGraph
 from mwuflow.network.numbers import from_units, relative_gap
 
 NOISY = 0.25  # the gap before balancing
+SPARING = 2_000_000  # edges, above which the adjacency is not kept from round to round
 
 
 class Candidate(NamedTuple):
@@ -53,14 +54,16 @@ class Bounds:
         if self.gap <= eps:
             return
         flow = GridFlow(self.graph, self.scaled, candidate.flow, self.cut)
-        # A forest costs half a round: put it off while the flow is both noisy and short at the cut.
         raw_gap = relative_gap(flow.lower_bound, self.cut.capacity)
+        final = candidate.one_way or candidate.potential is None
         if raw_gap <= eps and candidate.potential is None:
             self._best, self._put_off = (flow.lower_bound, flow), None
-        elif raw_gap > NOISY and flow.shortfall > eps / 4 and not candidate.one_way:
-            self._put_off = candidate.flow
+        elif raw_gap > NOISY and flow.shortfall > eps / 4 and not final:
+            self._put_off = candidate.flow  # a forest costs half a round, and would not succeed
         else:
             self._balance(flow, eps if candidate.one_way else 1)
+        if self.gap > eps and self.graph.edge_count > SPARING:
+            self.graph.forget_darts()
 
     def _balance(self, flow: GridFlow, one_way_above: float) -> None:
         self._put_off = None

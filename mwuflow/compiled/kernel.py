@@ -47,8 +47,9 @@ def kernel(function: Callable[..., Answer], small: int = SMALL) -> Callable[...,
                 answer = _as_compiled(function(*args))
             Interpreter.seconds_left -= time.perf_counter() - start
             return answer
-        if any(getattr(arg, "dtype", None) is _OBJECT for arg in args):
-            return function(*args)  # integers past 64 bits
+        for arg in args:
+            if type(arg) is np.ndarray and arg.dtype is _OBJECT:
+                return function(*args)  # integers past 64 bits
         if compiled is None:
             Interpreter.seconds_left = 0
             compiled = _compile(function)

@@ -56,6 +56,9 @@ class BlockGraph:
     def darts(self) -> Adjacency:
         return adjacency(self.node_count, self.tail, self.head, self.blocks.over_edges)
 
+    def forget_darts(self) -> None:
+        self.__dict__.pop("darts", None)
+
     def crossing(self, side: Bools) -> Ints:
         """The darts that leave the marked nodes."""
         found = np.empty(self.edge_count, np.uint32)

@@ -37,3 +37,4 @@ def boost(learner: Learner, oracle: Callable[[Floats], Reply]) -> Iterator[Round
             share = reply.weight / total
             mean = share * reply.answer if mean is None else mean + share * (reply.answer - mean)
         yield Round(point, reply, total, mean)
+        del point, reply  # they may be large, and the next round need not hold them

@@ -26,7 +26,8 @@ class Entropy:
         if isinstance(self.domain, Box):
             lower, upper = math.log(self.domain.lower), math.log(self.domain.upper)
             theta = theta.clip(lower / self.eta, upper / self.eta)
-            return np.exp(self.eta * theta), theta
+            weights = self.eta * theta
+            return np.exp(weights, out=weights), theta
         theta = theta - theta.max()
         weights = np.exp(self.eta * theta)
         total = weights.sum()

@@ -13,6 +13,7 @@ Laplacian. It converges for fixed weights; while they change, only the certified
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import ClassVar
 
 import numpy as np
@@ -24,6 +25,7 @@ from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver
 from mwuflow.learn import Box, Entropy, Reply, boost, mirror_descent
 
 STEPS = 5  # electrical flows in a round
+MOST_FIRST_STEPS, LEVEL_OFF = 20, 0.85
 KAPPA, KAPPA_DECAY, KAPPA_FLOOR = 0.15, 0.6, 0.025
 MEAN_RATE = np.float32(0.45)  # how far the mean flow moves towards each new one
 OVERLOAD_RATE = np.float32(0.6)  # and the mean overload
@@ -35,6 +37,8 @@ ONE_WAY_FROM, CAREFUL_FROM_IF_WILD, CAREFUL_FROM = 3, 5, 8  # rounds
 CAREFUL_STEPS, CAREFUL_OVERLOAD, CAREFUL_RELIEF = 12, 0.005, 0.1
 # If the gap does not close by a tenth in so many rounds, freeze the weights; then give up.
 PATIENCE, FROZEN_TOLERANCE = 20, 1e-2
+
+_answer = attrgetter("reply.answer")
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,9 @@ class Feedback:
         weights = oracle.start()
         hedge = mirror_descent(Entropy(Box(len(weights), 1, HEAVIEST), self.eta or 1), weights)
         record, record_round = math.inf, 0
-        for count, step in enumerate(boost(hedge, oracle), 1):
-            yield step.reply.answer
+        del weights
+        for count, candidate in enumerate(map(_answer, boost(hedge, oracle)), 1):
+            yield candidate
             if bounds.gap < 0.9 * record:
                 record, record_round = bounds.gap, count
             elif count - record_round >= PATIENCE:
@@ -77,19 +82,10 @@ class FeedbackOracle:
             p[bounds.dead_ends] = 1
         p[graph.blocks.sources] = 1
         c = np.maximum(cap, back)
-        laplacian = Laplacian(graph, c)
-        solver = self._prepare(laplacian)
-        for _ in range(2):
-            solver.improve(p, laplacian.inflow(p))
+        drop = np.empty_like(c)
+        energy, self._typical = self._first_potentials(c, drop)
         bounds.cut.sweep_potentials(bounds.scaled, p)
         upper = bounds.upper or 1.0
-        del solver
-        drop = np.empty_like(c)
-        sums = graph.blocks.over_edges(
-            _drops, graph.tail, graph.head, c, c.view(np.uint32), p, drop
-        )
-        energy = sum(energy for energy, _ in sums) or 1.0
-        self._typical = 2 ** (sum(log_c for _, log_c in sums) / energy)
         self._z, self._mean, self._c = np.empty_like(c), np.empty_like(c), c
         scales = min(0.7 * upper / energy, 1e30), 10 * self._typical
         arrays = cap, back, drop, c, self._z, self._mean
@@ -98,6 +94,20 @@ class FeedbackOracle:
         drop *= min(0.7 * self._total / upper, HEAVIEST)
         drop += 1
         return drop
+
+    def _first_potentials(self, c: Floats, drop: Floats) -> tuple[float, float]:
+        """Solve until the energy levels off. Returns it, and the typical c where it is spent."""
+        graph, p, laplacian = self._graph, self._p, Laplacian(self._graph, c)
+        solver, energy = self._prepare(laplacian), math.inf
+        for _ in range(MOST_FIRST_STEPS):
+            solver.improve(p, laplacian.inflow(p))
+            sums = graph.blocks.over_edges(
+                _drops, graph.tail, graph.head, c, c.view(np.uint32), p, drop
+            )
+            before, energy = energy, sum(part for part, _ in sums) or 1.0
+            if energy > LEVEL_OFF * before:
+                break
+        return energy, 2 ** (sum(log_c for _, log_c in sums) / energy)
 
     def __call__(self, weights: Floats) -> Reply:
         graph, scaled = self._graph, self._bounds.scaled

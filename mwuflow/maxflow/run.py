@@ -13,9 +13,9 @@ from mwuflow.electrical.laplacian import LaplacianSolver
 from mwuflow.exact.phases import ExactSolver
 from mwuflow.exact.pseudoflow import WORK
 from mwuflow.layout.graph import BlockGraph
-from mwuflow.maxflow import corridor
 from mwuflow.maxflow.feedback import Feedback
 from mwuflow.maxflow.method import Method
+from mwuflow.maxflow.shortcuts import contraction, corridor
 
 FINEST_EPS = 1e-6  # boosting works in float32
 COLD_VISITS, COLD_VISITS_AT_LEAST = 50, 20_000_000  # for each edge, and in all
@@ -69,7 +69,8 @@ class Run:
         self._bounds = bounds = Bounds(self._graph, self.cut)
         candidates = islice(method.rounds(bounds, solver, eps), rounds)
         on_the_whole = (bounds.improve(candidate, eps) for candidate in candidates)
-        steps = chain(corridor.rounds(bounds, method, solver, eps), on_the_whole)
+        shortcuts = (way.rounds(bounds, method, solver, eps) for way in (contraction, corridor))
+        steps = chain(*shortcuts, on_the_whole)
         while bounds.gap > eps:
             self._check_clock()
             if bounds.gap < FINEST_EPS or next(steps, _STALLED) is _STALLED:

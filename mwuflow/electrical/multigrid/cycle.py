@@ -1,8 +1,8 @@
 """One K-cycle, written out as a flat program of passes over the levels.
 
 A visit to a level hands its demand down, takes the coarse solution and smooths it by Gauss–Seidel.
-A symmetric cycle first smooths in the other direction too, which accurate solves need and boosting
-does not repay. The result is scaled by the step
+A symmetric cycle first smooths in the other direction too, which accurate solves need; boosting
+skips that on the dearest levels. The result is scaled by the step
 length that is best in energy; a level that is much smaller than the one above gets a second,
 conjugate step. Edges in the seam are relaxed Jacobi-fashion, so blocks never wait for each other.
 
@@ -24,6 +24,8 @@ BEGIN, PRESMOOTH, DOWN, UP, SCALE, NEXT_STEP, COMBINE, SEAM_DOWN, SEAM_UP, SEAM_
 ENERGY, GAIN, OVERLAP = range(3)
 FIRST, SECOND, ONLY = range(3)  # steps; the only one keeps its sums where a first one does
 DEEPEST_SECOND_STEP = 7
+PRESMOOTH_FROM = 2  # levels this deep are cheap, and always get the symmetric cycle
+HUGE = 1_500_000  # edges
 
 Instruction = tuple[int, int, int]  # pass, level, step
 
@@ -61,7 +63,7 @@ class Cycle:
     def _visit(self, depth: int, step: int, below: list[Instruction]) -> list[Instruction]:
         has_seam = len(self._hierarchy.levels[depth].nodes) > 1
         smoothing = [PRESMOOTH, SEAM_DOWN] if has_seam else [PRESMOOTH]
-        before = [BEGIN, *(smoothing if self._symmetric else []), DOWN]
+        before = [BEGIN, *(smoothing if self._presmooths(depth) else []), DOWN]
         after = [SEAM_UP, UP, SEAM_ENERGY] if has_seam else [UP]
         return [(op, depth, step) for op in before] + below + [(op, depth, step) for op in after]
 
@@ -70,12 +72,24 @@ class Cycle:
         if depth == len(levels) - 1:
             return []
         below = self._solve(depth + 1)
-        # Expanders hardly shrink: a second step there would cost more than the level above.
-        small = 2.2 * levels[depth].edge_count < levels[depth - 1].edge_count
-        if not small or depth > DEEPEST_SECOND_STEP or not below:
+        if not self._steps_twice(depth) or not below:
             return [*self._visit(depth, ONLY, below), (SCALE, depth, ONLY)]
         first, second = self._visit(depth, FIRST, below), self._visit(depth, SECOND, below)
         return [*first, (NEXT_STEP, depth, FIRST), *second, (COMBINE, depth, SECOND)]
+
+    def _steps_twice(self, depth: int) -> bool:
+        """Expanders hardly shrink: a second step there would cost more than the level above."""
+        above, level = self._hierarchy.levels[depth - 1 : depth + 1]
+        return depth <= DEEPEST_SECOND_STEP and 2.2 * level.edge_count < above.edge_count
+
+    def _presmooths(self, depth: int) -> bool:
+        """A huge level with single steps below it stalls on one smoothing."""
+        huge = self._hierarchy.levels[depth].edge_count > HUGE
+        return (
+            self._symmetric
+            or depth >= PRESMOOTH_FROM
+            or (huge and not self._steps_twice(depth + 1))
+        )
 
     def _place(self, instruction: Instruction) -> tuple[int, bool]:
         """Instructions with the same place can run in one call."""

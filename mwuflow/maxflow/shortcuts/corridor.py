@@ -1,8 +1,7 @@
 """Boost on a corridor between the terminals first: a flow in a part is a flow in the whole.
 
 Between two single nodes of a large graph the minimum cut usually lies close to one of them, and a
-thin corridor along a shortest path already carries the maximum flow. The cut is always measured
-in the whole graph, so a corridor that is too narrow costs time and nothing else.
+thin corridor along a shortest path already carries the maximum flow.
 """
 
 import math
@@ -10,20 +9,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Ints
-from mwuflow.bounds.best import Bounds, Candidate
-from mwuflow.bounds.cuts import BestCut
+from mwuflow.arrays import Ints
+from mwuflow.bounds.best import Bounds
 from mwuflow.compiled.kernel import kernel
 from mwuflow.electrical.laplacian import LaplacianSolver
 from mwuflow.layout.adjacency import breadth_first
-from mwuflow.layout.graph import BlockGraph
 from mwuflow.layout.search import widths
 from mwuflow.maxflow.method import Method
-from mwuflow.network.problem import Problem
+from mwuflow.maxflow.shortcuts.smaller import LEFT_OUT, Smaller
 
 LEAST_EDGES = 40_000
 SHARES = (1 / 48, 1 / 12, 1 / 3)  # of the nodes, in each attempt
-MOST_ROUNDS = 6  # in one attempt
 HOPELESS = 0.05  # a corridor that carries less than this share of the best cut is not widened
 
 
@@ -40,49 +36,11 @@ def rounds(bounds: Bounds, method: Method, solver: LaplacianSolver, eps: float) 
         waiting = graph.inner.copy()
         waiting[path] = False
         breadth_first(graph.darts, path, waiting, limit=size)
-        corridor = _Corridor(bounds, ~waiting)
+        number = np.where(waiting, np.int32(LEFT_OUT), np.cumsum(~waiting, dtype=np.int32) - 1)
+        corridor = Smaller(bounds, number, graph.edges_within(~waiting))
         yield from corridor.boost(method, solver, eps)
         if corridor.bounds.cut.capacity < HOPELESS * bounds.upper:
             return
-
-
-class _Corridor:
-    def __init__(self, whole: Bounds, inside: Bools) -> None:
-        graph, self._whole = whole.graph, whole
-        self._nodes, self._edges = np.flatnonzero(inside), graph.edges_within(inside)
-        number = np.empty(graph.node_count, np.int32)
-        number[self._nodes] = np.arange(len(self._nodes))
-        ends = number[graph.tail[self._edges]], number[graph.head[self._edges]]
-        cap, back = (amounts[self._edges].astype(float) for amounts in whole.scaled[:2])
-        terminals = number[graph.blocks.sources], number[graph.blocks.sinks]
-        part = BlockGraph(Problem(len(self._nodes), *ends, cap, back, *terminals, integral=False))
-        self.bounds = Bounds(part, BestCut(part))
-
-    def boost(self, method: Method, solver: LaplacianSolver, eps: float) -> Iterator[None]:
-        part, whole = self.bounds, self._whole
-        candidates = method.rounds(part, solver, eps)
-        for _ in range(MOST_ROUNDS):
-            if not part.cut.capacity or (candidate := next(candidates, None)) is None:
-                return
-            part.improve(candidate, eps / 2)
-            self._offer_cut()
-            if enough := part.lower >= (1 - eps / 2) * whole.upper:
-                self._offer_flow(eps)
-            yield
-            if enough or part.cut.capacity < (1 - eps / 2) * whole.upper:
-                return
-
-    def _offer_cut(self) -> None:
-        """All that lies outside the corridor joins the larger of its two sides."""
-        inside = self.bounds.cut.side[self.bounds.graph.position]
-        side = np.full(self._whole.graph.node_count, inside.mean() > 0.5)
-        side[self._nodes] = inside
-        self._whole.cut.offer(side)
-
-    def _offer_flow(self, eps: float) -> None:
-        flow = np.zeros(self._whole.graph.edge_count, np.float32)
-        flow[self._edges] = self.bounds.graph.restore(self.bounds.conserving_flow()[0])
-        self._whole.improve(Candidate(flow, potential=None), eps)
 
 
 def _shortest_path(bounds: Bounds) -> Ints:

@@ -1,0 +1,76 @@
+"""One function for each table of docs/performance.md: from a problem to its row."""
+
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+from scipy.sparse import csr_array
+
+import mwuflow
+from benchmarks.families import Problem, as_network
+from benchmarks.measure import best_time, time_ours, time_theirs
+from mwuflow.interop.peers import NETWORKX, SCIPY
+
+
+def arrays(problem: Problem) -> dict[str, float]:
+    huge = len(problem.tail) > 2_500_000  # below that, memory freed earlier blurs the peak
+    before = _reset_peak_memory() if huge else 0
+    seconds, result = time_ours(problem)
+    peak = _memory("VmHWM") - before if huge else 0
+    theirs = time_theirs(problem, result)
+    row = {
+        "OR-Tools, s": theirs,
+        "eps 0.01, s": seconds,
+        "Speed-up": theirs / seconds,
+        "Rounds": result.rounds,
+        "One thread, s": time_ours(problem, threads=1)[0],
+    }
+    if huge:
+        return row | {"Bytes an edge": peak / len(problem.tail)}
+    finer, exact = (time_ours(problem, eps=eps)[0] for eps in (0.001, 0))
+    return row | {"eps 0.001, s": finer, "Exact, s": exact}
+
+
+def ablation(problem: Problem) -> dict[str, float]:
+    """Rounds with Hedge, and with its weights left as they start."""
+    methods = {"Rounds": mwuflow.Feedback(), "Without Hedge": mwuflow.Feedback(eta=0)}
+    question = as_network(problem), problem.source, problem.sink
+    return {name: mwuflow.max_flow(*question, method=how).rounds for name, how in methods.items()}
+
+
+def networkx(problem: Problem) -> dict[str, float]:
+    kind = nx.Graph if (problem.cap == problem.back).all() else nx.DiGraph
+    graph = nx.from_scipy_sparse_array(
+        _matrix(problem), create_using=kind, edge_attribute="capacity"
+    )
+    return _beside(NETWORKX, graph, problem)
+
+
+def sparse(problem: Problem) -> dict[str, float]:
+    return _beside(SCIPY, _matrix(problem), problem)
+
+
+def _beside(peer, graph, problem: Problem) -> dict[str, float]:
+    seconds, result = best_time(lambda: mwuflow.max_flow(graph, problem.source, problem.sink), 0.3)
+    theirs = time_theirs(problem, result, peer)
+    return {f"{peer.name}, s": theirs, "eps 0.01, s": seconds, "Speed-up": theirs / seconds}
+
+
+def _matrix(problem: Problem) -> csr_array:
+    ends = np.r_[problem.tail, problem.head], np.r_[problem.head, problem.tail]
+    matrix = csr_array((np.r_[problem.cap, problem.back], ends), shape=(problem.nodes,) * 2)
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _reset_peak_memory() -> int:
+    Path("/proc/self/clear_refs").write_text("5")  # Linux only
+    return _memory("VmRSS")
+
+
+def _memory(field: str) -> int:
+    status = Path("/proc/self/status").read_text()
+    return 1024 * int(status.partition(f"{field}:")[2].split()[0])
+
+
+TABLES = {table.__name__: table for table in (arrays, ablation, networkx, sparse)}
