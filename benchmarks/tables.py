@@ -1,7 +1,5 @@
 """One function for each table of docs/performance.md: from a problem to its row."""
 
-from pathlib import Path
-
 import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,10 +11,7 @@ from mwuflow.interop.peers import NETWORKX, SCIPY
 
 
 def arrays(problem: Problem) -> dict[str, float]:
-    huge = len(problem.tail) > 2_500_000  # below that, memory freed earlier blurs the peak
-    before = _reset_peak_memory() if huge else 0
     seconds, result = time_ours(problem)
-    peak = _memory("VmHWM") - before if huge else 0
     theirs = time_theirs(problem, result)
     row = {
         "OR-Tools, s": theirs,
@@ -25,8 +20,8 @@ def arrays(problem: Problem) -> dict[str, float]:
         "Rounds": result.rounds,
         "One thread, s": time_ours(problem, threads=1)[0],
     }
-    if huge:
-        return row | {"Bytes an edge": peak / len(problem.tail)}
+    if len(problem.tail) > 1_200_000:
+        return row
     finer, exact = (time_ours(problem, eps=eps)[0] for eps in (0.001, 0))
     return row | {"eps 0.001, s": finer, "Exact, s": exact}
 
@@ -61,16 +56,6 @@ def _matrix(problem: Problem) -> csr_array:
     matrix = csr_array((np.r_[problem.cap, problem.back], ends), shape=(problem.nodes,) * 2)
     matrix.eliminate_zeros()
     return matrix
-
-
-def _reset_peak_memory() -> int:
-    Path("/proc/self/clear_refs").write_text("5")  # Linux only
-    return _memory("VmRSS")
-
-
-def _memory(field: str) -> int:
-    status = Path("/proc/self/status").read_text()
-    return 1024 * int(status.partition(f"{field}:")[2].split()[0])
 
 
 TABLES = {table.__name__: table for table in (arrays, ablation, networkx, sparse)}

@@ -7,7 +7,8 @@ neighbour, its labels rise. A label never exceeds the distance to a deficit, so 
 unused label is cut off for good. In the end the nodes that reach no deficit are the largest source
 side of a minimum cut.
 
-Any flow within the capacities can be the start, and the first labels are the true distances.
+Any flow within the capacities can be the start. At the start, and now and then, the forest is
+dissolved and the labels are set to the true distances: on roads no label ever goes unused.
 """
 
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ FIRST, LAST, COUNT = range(3)
 NONE = -1
 CUT_OFF, TERMINAL = 2**31 - 2, 2**31 - 1  # labels
 WORK = 1_000_000  # node visits between two chances to see Ctrl-C
+RELABEL_EVERY = 20  # visits for each node of the graph
 
 
 class Pseudoflow:
@@ -40,15 +42,17 @@ class Pseudoflow:
         return side
 
     def run(self) -> Iterator[None]:
-        """Yields after each WORK visits. At the end no surplus can reach a deficit."""
+        """Yields after WORK visits at most. At the end no surplus can reach a deficit."""
         graph, n = self._graph, self._graph.node_count
         tree, levels = np.empty((n, 8), np.int32), np.empty((n + 2, 3), np.int32)
         state = *graph.darts, self._room, self._excess, self._label, tree, levels
-        top = _label_by_distance(*state, graph.inner, np.empty(n + 1, np.uint32))
-        while (top := _grow_and_push(*state, top, WORK)) != NONE:
-            yield
-        # Every node that can still reach a deficit gets a label again, and no other.
-        _label_by_distance(*state, graph.inner, np.empty(n + 1, np.uint32))
+        queue, period = np.empty(n + 1, np.uint32), RELABEL_EVERY * n
+        while (top := _label_by_distance(*state, graph.inner, queue)) > 0:
+            for left in range(period, 0, -WORK):
+                if (top := _grow_and_push(*state, top, min(left, WORK))) == NONE:
+                    break
+                yield
+            period += period // 4  # so that the forest is left alone in the end
 
 
 @subroutine

@@ -89,7 +89,9 @@ class FeedbackOracle:
         self._z, self._mean, self._c = np.empty_like(c), np.empty_like(c), c
         scales = min(0.7 * upper / energy, 1e30), 10 * self._typical
         arrays = cap, back, drop, c, self._z, self._mean
-        self._total = sum(graph.blocks.over_edges(_first_flow, *np.float32(scales), *arrays))
+        self._total: float = sum(
+            graph.blocks.over_edges(_first_flow, *map(np.float32, scales), *arrays)
+        )
         np.abs(drop, out=drop)
         drop *= min(0.7 * self._total / upper, HEAVIEST)
         drop += 1
@@ -145,7 +147,7 @@ class FeedbackOracle:
     def _follow_the_flow(self) -> None:
         """Scale each edge by the flow that it carries, above a floor that sinks with the gap."""
         cap, back, *_ = self._bounds.scaled
-        typical = self._typical * min(1, 10 * self._bounds.gap)
+        typical = self._typical * min(1.0, 10 * self._bounds.gap)
         floor = np.minimum(cap, back).clip(np.float32(0.1 * typical), np.float32(10 * typical))
         self._c = np.minimum(np.maximum(cap, back), floor + 4 * np.abs(self._mean))
         self._total = float(self._c.sum(dtype=float))

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import chain, islice
 
 from mwuflow.answer.result import Progress, StopReason
@@ -68,7 +69,7 @@ class Run:
         """Returns whether the gap closed to eps."""
         self._bounds = bounds = Bounds(self._graph, self.cut)
         candidates = islice(method.rounds(bounds, solver, eps), rounds)
-        on_the_whole = (bounds.improve(candidate, eps) for candidate in candidates)
+        on_the_whole = map(partial(bounds.improve, eps=eps), candidates)
         shortcuts = (way.rounds(bounds, method, solver, eps) for way in (contraction, corridor))
         steps = chain(*shortcuts, on_the_whole)
         while bounds.gap > eps:

@@ -71,7 +71,7 @@ def _join(
     """Union–find. Afterwards each node has the number of the last node in its part."""
     for e in span(first, end):
         if np.float64(min(cap[e], back[e]) if inner[head[e]] else cap[e] + back[e]) >= roomy:
-            a, b = _root(part, np.int64(tail[e])), _root(part, np.int64(head[e]))
+            a, b = _root(part, int(tail[e])), _root(part, int(head[e]))
             part[min(a, b)] = max(a, b)
     for u in range(len(part) - 1, -1, -1):
         part[u] = part[part[u]]
