@@ -11,7 +11,7 @@ from benchmarks.tables import TABLES
 PROBLEMS = FAMILIES | ORDINARY | ROADS
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("table", nargs="?", choices=TABLES, default="arrays")
+parser.add_argument("table", nargs="?", choices=TABLES, default="modes")
 parser.add_argument("--edges", type=float, default=1e6)
 parser.add_argument("--seed", type=int, default=202)
 parser.add_argument("--families", nargs="+", choices=PROBLEMS, default=list(FAMILIES))

@@ -20,8 +20,12 @@ def arrays(problem: Problem) -> dict[str, float]:
         "Rounds": result.rounds,
         "One thread, s": time_ours(problem, threads=1)[0],
     }
-    if len(problem.tail) > 1_200_000:
-        return row
+    return row
+
+
+def modes(problem: Problem) -> dict[str, float]:
+    """The same, with a finer gap and with exact mode."""
+    row = arrays(problem)
     finer, exact = (time_ours(problem, eps=eps)[0] for eps in (0.001, 0))
     return row | {"eps 0.001, s": finer, "Exact, s": exact}
 
@@ -58,4 +62,4 @@ def _matrix(problem: Problem) -> csr_array:
     return matrix
 
 
-TABLES = {table.__name__: table for table in (arrays, ablation, networkx, sparse)}
+TABLES = {table.__name__: table for table in (arrays, modes, ablation, networkx, sparse)}

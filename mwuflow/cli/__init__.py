@@ -11,6 +11,7 @@ from mwuflow.cli.compare import compare
 from mwuflow.cli.exits import reporting_failures
 from mwuflow.cli.groups import with_option_groups
 from mwuflow.cli.info import info
+from mwuflow.cli.regret import regret
 from mwuflow.cli.solve import solve
 from mwuflow.cli.verify import verify
 
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (solve, info, compare, verify):
+for command in (solve, info, compare, verify, regret):
     app.command()(reporting_failures(with_option_groups(command)))
 
 

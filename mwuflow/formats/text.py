@@ -107,7 +107,7 @@ def _as_utf8(content: bytes, file: str) -> bytes:
     if match is None:
         raise InputError(
             "this is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8 or, "
-            f"if it is compressed, decompress it or end its name in one of {', '.join(_DECOMPRESSORS)}",
+            f"if it is compressed, decompress it or end its name in {' or '.join(_DECOMPRESSORS)}",
             file,
         )
     return content if match.encoding == "utf_8" and not match.bom else str(match).encode()

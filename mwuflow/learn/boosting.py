@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from mwuflow.arrays import Floats
 from mwuflow.learn.protocols import Learner
 
@@ -12,7 +14,7 @@ from mwuflow.learn.protocols import Learner
 class Reply:
     """What an oracle says to a point."""
 
-    gradient: Floats  # the learner's loss
+    gradient: Any  # the learner's loss: an array, or a whole Loss
     answer: Any = None  # a number or an array is averaged over the rounds
     weight: float = 1.0
 
@@ -25,16 +27,22 @@ class Round:
     mean: Any  # the weighted mean of the answers so far; None if they cannot be averaged
 
 
-def boost(learner: Learner, oracle: Callable[[Floats], Reply]) -> Iterator[Round]:
+Oracle = Callable[[Floats], Reply]
+
+
+def boost(learner: Learner, oracle: Oracle) -> Iterator[Round]:
     """Ask the oracle at the learner's point and feed back its gradient, until the caller stops."""
     total, mean = 0.0, None
     while True:
         point = learner.point
         reply = oracle(point)
-        learner.update(reply.gradient if reply.weight == 1 else reply.weight * reply.gradient)
+        loss = (
+            np.array(reply.gradient) if isinstance(reply.gradient, list | tuple) else reply.gradient
+        )
+        learner.update(loss if reply.weight == 1 else reply.weight * loss)
         total += reply.weight
         if total > 0 and hasattr(reply.answer, "__truediv__"):
             share = reply.weight / total
             mean = share * reply.answer if mean is None else mean + share * (reply.answer - mean)
         yield Round(point, reply, total, mean)
-        del point, reply  # they may be large, and the next round need not hold them
+        del point, reply, loss  # they may be large, and the next round need not hold them

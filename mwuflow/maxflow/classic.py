@@ -14,7 +14,7 @@ time W reaches ln m / ε², since the certified gap usually closes long before t
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -24,22 +24,28 @@ from mwuflow.arrays import Floats
 from mwuflow.bounds.best import Bounds, Candidate
 from mwuflow.electrical.flow import unit_flow
 from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver
-from mwuflow.learn import Reply, boost, hedge
+from mwuflow.errors import InputError
+from mwuflow.learn import Learner, Reply, boost, hedge
 
 FIRST_EPS, LAST_EPS = 0.5, 1e-4
 
 
 @dataclass(frozen=True)
 class Classic:
-    """The textbook method: proved, and far slower than `Feedback`."""
+    """The textbook method: proved, and far slower than `Feedback`.
 
+    `learner(m, eta)` makes the learner on the simplex over the m edges. The proof is for Hedge;
+    with any other, the answer is certified all the same.
+    """
+
+    learner: Callable[[int, float], Learner] = hedge
     undirected_only: ClassVar[bool] = True
 
     def rounds(self, bounds: Bounds, solver: LaplacianSolver, eps: float) -> Iterator[Candidate]:
         m, accuracy = bounds.graph.edge_count, FIRST_EPS
         while accuracy >= max(eps / 8, LAST_EPS):
             oracle = ClassicOracle(bounds, solver, accuracy)
-            for count, step in enumerate(boost(hedge(m, accuracy), oracle)):
+            for count, step in enumerate(boost(self.learner(m, accuracy), oracle)):
                 # The proof is about the mean, but the latest flow is often ahead of it.
                 flow = step.reply.answer if count % 2 else step.mean
                 yield Candidate(flow.astype(np.float32), oracle.potential, one_way=count % 8 < 2)
@@ -59,6 +65,8 @@ class ClassicOracle:
 
     def __call__(self, p: Floats) -> Reply:
         u, eps = self.capacity, self._eps
+        if p.shape != u.shape or p.min() < 0 or not abs(p.sum() - 1) < 1e-6:
+            raise InputError(f"the classic method needs a learner on the simplex of size {len(u)}")
         laplacian = Laplacian(self._bounds.graph, u**2 / (p + eps / (3 * len(p))))
         unit = unit_flow(laplacian, self._prepare(laplacian), tolerance=eps / 100)
         self.failed = not unit.imbalance < eps

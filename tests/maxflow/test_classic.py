@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 import mwuflow
+from mwuflow import learn
 from mwuflow.bounds.best import Bounds
 from mwuflow.bounds.cuts import BestCut
 from mwuflow.layout.graph import BlockGraph
@@ -47,3 +48,11 @@ def test_congestion_invariant_holds_in_every_round():
         assert worst[-1] <= beta * math.expm1(eps) / eps + math.log(m) / (eps * step.total_weight)
     assert worst[0] == pytest.approx((k + 1) / 2, rel=0.01)
     assert worst[-1] <= 1 + eps
+
+
+@pytest.mark.parametrize("make", [learn.adagrad, learn.adaptive_mirror_descent])
+def test_any_learner_on_the_simplex_can_drive_it(make):
+    method = mwuflow.Classic(lambda m, eta: make(learn.Simplex(m)))
+    result = mwuflow.max_flow(nx.karate_club_graph(), 0, 33, "weight", 0.02, method=method)
+    assert_encloses(result, 22)
+    assert result.rounds > 0 and not result.finished_exactly
