@@ -29,7 +29,9 @@ def read_losses(file: str) -> Floats:
             raise text.error(f"a loss under {name!r} is too large: scale the losses down") from None
         bad_rows = ~(np.abs(losses) < 1e100) | (False if missing is None else missing)
         if bad_rows.any():
-            raise rows.error(int(bad_rows.argmax()), f"needs a finite loss under {name!r}")
+            raise rows.error(
+                int(bad_rows.argmax()), f"needs a loss below 1e100 in size under {name!r}"
+            )
         columns.append(losses)
     if len(columns) < 2 or not len(rows.table):
         raise text.error(

@@ -50,8 +50,7 @@ def _by_gradient_norms(domain: Domain, diameter: float | None) -> tuple[Schedule
 
     def schedule(x: Floats, g: Floats) -> Quadratic | None:
         nonlocal squares
-        with np.errstate(over="ignore"):
-            squares = checks.summable(squares + g @ g)
+        squares += g @ g
         return Quadratic(domain, math.sqrt(2 * squares) / size) if squares else None
 
     return schedule, lambda g: (domain.diameter**2 / size + size) * np.linalg.norm(g) / math.sqrt(2)
@@ -72,11 +71,7 @@ def adagrad(
 
     def schedule(x: Floats, g: Floats) -> Quadratic | None:
         nonlocal squares
-        with np.errstate(over="ignore", invalid="ignore"):
-            added = np.outer(g, g) if full else g * g
-            added += squares
-            checks.summable(added.max())
-        squares = added
+        squares += np.outer(g, g) if full else g * g
         if not full:
             metric = np.sqrt(squares)
             metric *= 1 / step
@@ -90,7 +85,7 @@ def adagrad(
 
     def bound(g: Floats) -> float:
         trace = _ridged_roots(g.T @ g)[0].sum() if full else np.linalg.norm(g, axis=0).sum()
-        return (size**2 / (2 * step) + step) * trace
+        return (size**2 / (2 * step) + step) * trace if trace else 0.0
 
     return Eager(starting_point(domain, start), schedule, bound)
 
@@ -118,9 +113,8 @@ def online_newton_step(
 
     def schedule(x: Floats, g: Floats) -> Quadratic:
         """The Sherman–Morrison formula keeps the inverse in O(n²)."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            image = metric.inverse @ g
-            denominator = checks.summable(1 / gamma + g @ image)
+        image = metric.inverse @ g
+        denominator = 1 / gamma + g @ image
         metric.matrix[...] += np.outer(gamma * g, g)
         metric.inverse[...] -= np.outer(image / denominator, image)
         return Quadratic(domain, metric)

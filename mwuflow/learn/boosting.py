@@ -32,17 +32,26 @@ Oracle = Callable[[Floats], Reply]
 
 def boost(learner: Learner, oracle: Oracle) -> Iterator[Round]:
     """Ask the oracle at the learner's point and feed back its gradient, until the caller stops."""
-    total, mean = 0.0, None
+    total, answered, mean = 0.0, 0.0, None
     while True:
         point = learner.point
         reply = oracle(point)
-        loss = (
-            np.array(reply.gradient) if isinstance(reply.gradient, list | tuple) else reply.gradient
+        if not isinstance(reply, Reply):
+            raise TypeError(
+                f"an oracle returns Reply(gradient, answer), not {type(reply).__name__}"
+            )
+        if not 0 <= reply.weight < np.inf:
+            raise ValueError(f"a reply's weight must be finite and 0 or more, not {reply.weight}")
+        loss, answer = (
+            np.array(x) if type(x) is list else x for x in (reply.gradient, reply.answer)
         )
+        loss = np.array(loss) if isinstance(loss, tuple) else loss
         learner.update(loss if reply.weight == 1 else reply.weight * loss)
         total += reply.weight
-        if total > 0 and hasattr(reply.answer, "__truediv__"):
-            share = reply.weight / total
-            mean = share * reply.answer if mean is None else mean + share * (reply.answer - mean)
+        if reply.weight and hasattr(answer, "__truediv__"):
+            answered += reply.weight
+            mean = (
+                1.0 * answer if mean is None else mean + reply.weight / answered * (answer - mean)
+            )
         yield Round(point, reply, total, mean)
         del point, reply, loss  # they may be large, and the next round need not hold them

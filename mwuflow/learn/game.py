@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mwuflow.arrays import Floats
+from mwuflow.learn import checks
 from mwuflow.learn.boosting import Reply, boost
 from mwuflow.learn.leaders import best_point
 from mwuflow.learn.losses import Loss, as_loss
@@ -42,6 +43,10 @@ def regret(points: Any, losses: Sequence[Any], against: Domain | Floats) -> floa
     A History supplies the first two arguments: `regret(*history, domain)`.
     """
     functions = list(map(as_loss, losses))
+    if len(functions) != len(points):
+        raise ValueError(f"there are {len(points)} points but {len(functions)} losses")
+    if len(points):
+        checks.vector(points[0], getattr(against, "n", None) or np.size(against), "each point")  # type: ignore[arg-type]
     if hasattr(against, "minimize_linear"):
         slopes = (f.slope for f in functions if f.slope is not None)
         slope = sum(slopes, np.zeros(against.n))  # type: ignore[union-attr]

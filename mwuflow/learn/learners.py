@@ -42,7 +42,8 @@ def mirror_descent(
     if start is None:
         return Eager(centre(mirror), lambda x, g: mirror, fixed_bound(mirror))
     dtype = np.float32 if getattr(start, "dtype", None) == np.float32 else float
-    return Eager(checks.vector(start, mirror.domain.n, "start", dtype).copy(), lambda x, g: mirror)
+    first = checks.vector(start, mirror.domain.n, "start", dtype)
+    return Eager(mirror.domain.project(first.copy()), lambda x, g: mirror)
 
 
 def hedge(n: int, eta: float | None = None, *, horizon: int | None = None) -> Lazy:
@@ -51,11 +52,10 @@ def hedge(n: int, eta: float | None = None, *, horizon: int | None = None) -> La
     For losses in [−1, 1], a horizon sets eta = √(2 ln n / T), for regret ≤ √(2T ln n). With
     neither, eta falls as √(ln n / t), for regret ≤ 2√(T ln n) at every T.
     """
+    checks.at_most_one(eta=eta, horizon=horizon)
     if eta is None and horizon is None:
         return adaptive_ftrl(Entropy(Simplex(n)))
-    return lazy_mirror_descent(
-        Entropy(Simplex(n), 1.0 if eta is None else eta), horizon=horizon if eta is None else None
-    )
+    return lazy_mirror_descent(Entropy(Simplex(n), 1.0 if eta is None else eta), horizon=horizon)
 
 
 def online_gradient_descent(
@@ -74,9 +74,10 @@ def online_gradient_descent(
     """
     checks.positive(eta=eta, horizon=horizon, gradient_bound=gradient_bound)
     checks.positive(strong_convexity=strong_convexity)
+    checks.at_most_one(eta=eta, horizon=horizon, strong_convexity=strong_convexity)
     first = starting_point(domain, start)
     reach = domain.farthest(first)
-    if eta is None and horizon is not None and strong_convexity is None:
+    if horizon is not None:
         eta = checks.bounded(reach) / (gradient_bound * math.sqrt(horizon))
     if (step := eta) is not None:
         mirror = Quadratic(domain, 1 / step)

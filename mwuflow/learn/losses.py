@@ -31,13 +31,17 @@ def as_loss(loss: Any) -> Loss:
 
 def gradient_at(point: Floats, loss: Any) -> Floats:
     """The checked gradient of a Loss, or of the linear loss that an array stands for."""
-    gradient = loss.gradient(point) if isinstance(loss, Loss) else loss
+    gradient = loss
+    if isinstance(loss, Loss):
+        gradient = loss.gradient(point)
+        if loss.slope is None and not np.isfinite(loss.value(point)):
+            raise ValueError("the loss must be finite at the learner's point")
     return checks.vector(gradient, len(point), "the loss's gradient", point.dtype)
 
 
 def linear(slope: ArrayLike) -> Loss:
     """<slope, x>."""
-    g = np.array(slope, float)
+    g = checks.vector(slope, np.size(slope), "the loss").copy()
     return Loss(lambda x: float(g @ x), lambda x: g, g)
 
 
@@ -45,7 +49,11 @@ def squared(target: ArrayLike, features: ArrayLike | None = None) -> Loss:
     """½‖x − target‖², or ½(<features, x> − target)²."""
     z = np.array(target, float)
     if features is None:
-        return Loss(lambda x: float((x - z) @ (x - z)) / 2, lambda x: x - z)
+
+        def offset(x: Floats) -> Floats:
+            return x - checks.vector(np.atleast_1d(z), len(x), "the target")
+
+        return Loss(lambda x: float(offset(x) @ offset(x)) / 2, offset)
     return _of_score(features, lambda s: (s - z) ** 2 / 2, lambda s: s - z)
 
 

@@ -93,7 +93,11 @@ class Quadratic(_Conjugate):
     def __post_init__(self) -> None:
         if not isinstance(self.metric, FullMetric | np.ndarray):
             checks.positive(metric=self.metric)
-        elif isinstance(self.metric, np.ndarray) and self.metric.ndim == 2:
+        elif isinstance(self.metric, np.ndarray) and self.metric.ndim == 1:
+            if not self.metric.min() >= 0:
+                raise ValueError("a diagonal metric must not be negative")
+        elif isinstance(self.metric, np.ndarray):
+            np.linalg.cholesky(self.metric)  # raises unless it is positive definite
             object.__setattr__(self, "metric", FullMetric(self.metric, np.linalg.inv(self.metric)))
 
     @property

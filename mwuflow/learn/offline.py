@@ -138,6 +138,8 @@ def _follow(
         if (following := next(points, None)) is None:
             return Minimum(x, taken, converged=False)
         x, taken = following, taken + 1
+        if np.abs(x).max() > checks.LARGEST**0.5:
+            raise ValueError("the steps diverge: f has no minimum, or smoothness is too small")
     return Minimum(x, taken, converged=True)
 
 

@@ -44,6 +44,8 @@ def solve_packing(
         raise ValueError("the constraints must be a matrix of finite numbers")
     checks.positive(eps=eps)
     (m, n), transposed = a.shape, a.T
+    if getattr(domain, "n", n) != n:
+        raise ValueError(f"the domain must have {n} dimensions, one for each column")
     cheapest = domain if callable(domain) else (domain or Simplex(n)).minimize_linear
 
     def oracle(prices: Floats) -> Reply:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mwuflow.arrays import Floats, frozen
+from mwuflow.learn import checks
 from mwuflow.learn.losses import gradient_at
 from mwuflow.learn.protocols import MirrorMap, Schedule
 
@@ -21,7 +22,7 @@ class Guaranteed:
 
     def regret_bound(self, gradients: Any) -> float:
         """For rounds with these gradients, one row each; inf where nothing is promised."""
-        rows = np.asarray(gradients, float).reshape(-1, len(self.point))
+        rows = np.array([checks.vector(row, len(self.point), "a gradient") for row in gradients])
         return math.inf if self._bound is None else float(self._bound(rows)) if len(rows) else 0.0
 
 

@@ -20,6 +20,7 @@ def centre(mirror: MirrorMap) -> Floats:
 
 def starting_point(domain: Domain, start: ArrayLike | None) -> Floats:
     """The point of the domain nearest to `start`, or to the origin."""
+    checks.kind(domain, "project", "a domain, such as Simplex(n)")
     wanted = np.zeros(domain.n) if start is None else checks.vector(start, domain.n, "start")
     return domain.project(wanted.copy())
 
@@ -51,6 +52,7 @@ def unit_step(mirror: MirrorMap, gradient_bound: float) -> float:
 
 
 def tuned(mirror: MirrorMap, horizon: int | None, gradient_bound: float) -> MirrorMap:
+    checks.kind(mirror, "to_primal", "a mirror map: Entropy(domain) or Quadratic(domain)")
     checks.positive(horizon=horizon)
     if horizon is None:
         return mirror

@@ -36,8 +36,9 @@ class Equilibrium(NamedTuple):
         return (self.lower + self.upper) / 2
 
 
-def solve_game(payoffs: ArrayLike, eps: float = 0.01) -> Equilibrium:
-    """Rows minimise the payoff and columns maximise it. The gap ends within eps of its range."""
+def solve_game(payoffs: ArrayLike, eps: float = 0.01, max_rounds: int = 1_000_000) -> Equilibrium:
+    """Rows minimise the payoff and columns maximise it. The gap ends within eps of its range,
+    unless `max_rounds` come first."""
     matrix = np.asarray(payoffs, float)
     if matrix.ndim != 2 or not matrix.size or not np.isfinite(matrix).all():
         raise ValueError("the payoffs must be a matrix of finite numbers")
@@ -51,7 +52,7 @@ def solve_game(payoffs: ArrayLike, eps: float = 0.01) -> Equilibrium:
         for step in islice(boost(hedge(m, eta), _column_player(scaled, eta)), patience):
             rounds += 1
             rows, columns, gains, losses = np.split(step.mean, [m, m + n, m + 2 * n])
-            if gains.max() - losses.min() <= 2 * eps:
+            if gains.max() - losses.min() <= 2 * eps or rounds >= max_rounds:
                 lower, upper = float((matrix @ columns).min()), float((rows @ matrix).max())
                 return Equilibrium(rows, columns, lower, max(lower, upper), rounds)
         eta /= 2
