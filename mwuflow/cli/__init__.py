@@ -4,13 +4,16 @@ Its modules import numpy, and whatever needs it, inside functions: `--help` must
 """
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
+import mwuflow
 from mwuflow.cli.compare import compare
 from mwuflow.cli.exits import reporting_failures
 from mwuflow.cli.groups import with_option_groups
 from mwuflow.cli.info import info
+from mwuflow.cli.output import say
 from mwuflow.cli.regret import regret
 from mwuflow.cli.solve import solve
 from mwuflow.cli.verify import verify
@@ -25,6 +28,22 @@ app = typer.Typer(
 )
 for command in (solve, info, compare, verify, regret):
     app.command()(reporting_failures(with_option_groups(command)))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say([f"mwuflow {mwuflow.__version__}"])
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -94,7 +94,8 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     with _registering:
         _announce_compiler()
         while _unregistered:
-            register_jitable(**_OPTIONS)(_unregistered.pop())
+            register_jitable(**_OPTIONS)(_unregistered[0])
+            del _unregistered[0]
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder for the cache can be written

@@ -47,8 +47,10 @@ def in_parallel(task: Callable[[int], Any], count: int) -> list[Any]:
                 return
             answers[i] = task(i)
 
-    futures = [_pool().submit(work) for _ in range(helpers)]
+    futures = []
     try:
+        for _ in range(helpers):
+            futures.append(_pool().submit(work))
         work()
     finally:
         waiting.clear()

@@ -50,7 +50,7 @@ def _by_gradient_norms(domain: Domain, diameter: float | None) -> tuple[Schedule
 
     def schedule(x: Floats, g: Floats) -> Quadratic | None:
         nonlocal squares
-        squares += g @ g
+        squares += float(g @ g)
         return Quadratic(domain, math.sqrt(2 * squares) / size) if squares else None
 
     return schedule, lambda g: (domain.diameter**2 / size + size) * np.linalg.norm(g) / math.sqrt(2)

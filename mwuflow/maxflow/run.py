@@ -1,8 +1,11 @@
 """One run on a prepared graph: boost until the bounds meet, and finish exactly if that stalls."""
 
 import math
+import signal
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 
@@ -58,6 +61,10 @@ class Run:
             if not (self._bounds or self._exact):
                 raise
             self.stopped = "interrupted"
+        with self._deferring_interrupts():
+            return self._best_answer()
+
+    def _best_answer(self) -> tuple[Numbers, Number]:
         answers = [self._exact.answer()] if self._exact else []
         if self._bounds and (self.stopped or not self._exact):
             answers.append(self._bounds.conserving_flow())
@@ -99,6 +106,25 @@ class Run:
             if stretches >= patience:
                 return False
         return True
+
+    @contextmanager
+    def _deferring_interrupts(self) -> Iterator[None]:
+        """The flow is made to conserve in place, so a first Ctrl-C waits until that is done."""
+        usual = signal.default_int_handler
+        on_main = threading.current_thread() is threading.main_thread()
+        if self.stopped or not on_main or signal.getsignal(signal.SIGINT) is not usual:
+            yield
+            return
+
+        def note(*_: object) -> None:
+            self.stopped = "interrupted"
+            signal.signal(signal.SIGINT, usual)
+
+        signal.signal(signal.SIGINT, note)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, usual)
 
     @property
     def _seconds(self) -> float:

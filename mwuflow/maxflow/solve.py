@@ -69,7 +69,10 @@ def max_flow(
             flow, value = run.solve(method, solver, eps)
             flow = layout.restore(flow)
     except Unbounded as unbounded:
-        path = " -> ".join(repr(network.nodes[u]) for u in reduction.path_nodes(unbounded.path))
+        steps = [repr(network.nodes[u]) for u in reduction.path_nodes(unbounded.path)]
+        if len(steps) > 30:
+            steps[12:-12] = [f"({len(steps) - 24:,} more)"]
+        path = " -> ".join(steps)
         cause = f"the flow is unbounded: every edge of {path} is infinite"
         raise InputError(cause, network.file) from None
 

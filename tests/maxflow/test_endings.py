@@ -1,10 +1,14 @@
 """Every run ends, and says how."""
 
+import signal
+import threading
+
 import pytest
 
 import mwuflow
 from benchmarks.families import FAMILIES, as_network
 from benchmarks.more_families import HOSTILE, ORDINARY
+from mwuflow.bounds import best
 from mwuflow.exact import pseudoflow
 from mwuflow.interop.peers import SCIPY
 from mwuflow.maxflow import feedback, run
@@ -62,3 +66,17 @@ def test_the_exact_solver_stops_at_the_time_limit_with_valid_bounds(monkeypatch)
     monkeypatch.setattr(pseudoflow, "WORK", 20_000)
     result = solve(FAMILIES["grid2d"](20_000, 1), eps=0, time_limit=0)
     assert result.stopped == "time limit" and result.value < result.upper_bound
+
+
+def test_ctrl_c_while_the_flow_is_made_to_conserve_keeps_the_answer(monkeypatch):
+    conserve = best.conserve
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    monkeypatch.setattr(
+        best, "conserve", lambda *a: (signal.raise_signal(signal.SIGINT), conserve(*a))
+    )
+    if threading.current_thread() is not threading.main_thread():
+        pytest.skip("signals reach the main thread only")
+    with pytest.raises(mwuflow.Interrupted) as caught:
+        solve(FAMILIES["grid2d"](2000, 1))
+    mwuflow.verify(caught.value.result)
+    assert caught.value.result.gap <= 0.01

@@ -38,22 +38,27 @@ class _ConjugateGradients:
         """Flexible CG: the cycle is not linear, so each direction is made conjugate anew."""
         inner = self.laplacian.graph.inner
         residual = np.where(inner, demand, 0).astype(np.float64)
-        goal = tolerance * np.linalg.norm(residual)
+        goal = tolerance**2 * _dot(residual, residual)
         x = np.zeros(len(inner))
         last: tuple[Floats, Floats] | None = None  # a direction, and its image over its energy
         for _ in range(self.max_steps):
-            if np.linalg.norm(residual) <= goal:
+            if _dot(residual, residual) <= goal:
                 break
             direction = np.zeros(len(inner))
             self._cycle(symmetric=True).step(direction, residual)
             if last is not None:
-                direction -= (direction @ last[1]) * last[0]
+                direction -= _dot(direction, last[1]) * last[0]
             image = -self.laplacian.inflow(direction) * inner
-            energy = direction @ image
+            energy = _dot(direction, image)
             if not energy > 0:
                 break
-            length = (direction @ residual) / energy
+            length = _dot(direction, residual) / energy
             x += length * direction
             residual -= length * image
             last = direction, image / energy
         return x
+
+
+def _dot(x: Floats, y: Floats) -> float:
+    """Not by BLAS, whose own threads would decide the order of the sum."""
+    return float((x * y).sum())

@@ -94,7 +94,7 @@ def aggregate(
         group[u] = GROUNDED if grounded[u] >= linked[u] + linked[u] else FREE
         diagonal = np.float64(linked[u] + grounded[u])
         linked[u] = 1 / diagonal if diagonal > 0 else 0
-    size, count = grounded, first
+    size, count = grounded, first  # its row is free now; the ground's entries stay 0 for the cycle
     for u in span(first, end):
         if group[u] != FREE:
             continue

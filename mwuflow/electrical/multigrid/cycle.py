@@ -159,7 +159,10 @@ def _copy(source: Floats, target: Floats) -> None:
 
 @subroutine
 def _hand_down(group: Ints, b: Floats, residual: Floats, coarse: Floats) -> None:
-    """Sum the residual over each aggregate. On the way up it is formed anew from b."""
+    """Sum the residual over each aggregate. On the way up it is formed anew from b.
+
+    Blocks may share a coarse ground and race on its sum, which is only ever multiplied by 0.
+    """
     for u in range(len(b)):
         coarse[group[u]] = 0
     for u in range(len(b) - 2):
