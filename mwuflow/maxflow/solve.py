@@ -21,6 +21,8 @@ from mwuflow.network.lookup import terminals
 from mwuflow.network.network import Network
 from mwuflow.network.problem import Reduction
 
+PAIR_FROM = 200  # edges; below that, looking for opposite arcs costs more than it saves
+
 
 def max_flow(
     graph: Any,
@@ -59,7 +61,7 @@ def max_flow(
     )
     ends = terminals(network.nodes, source, sink)
     network = network.between(*ends)
-    reduction = Reduction(network, *ends)
+    reduction = Reduction(network, *ends, pair_arcs=network.edge_count >= PAIR_FROM)
     if method.undirected_only and eps:
         _require_undirected(network)
     try:

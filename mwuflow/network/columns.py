@@ -11,6 +11,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from operator import methodcaller
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -94,8 +95,9 @@ def numeric(column: Column) -> NumericColumn:
         mask = np.ma.getmaskarray(column) if np.ma.is_masked(column) else None
         return NumericColumn(_widened(np.ma.filled(column, 0)), mask)
     values = cells(column)
-    if set(map(type, values)) <= {int, float}:
-        return NumericColumn(pack(values), None)
+    if (kinds := set(map(type, values))) <= {int, float}:
+        floats = kinds == {float}
+        return NumericColumn(np.array(values, float) if floats else pack(values, kinds), None)
     parsed: list[Number] = [0] * len(values)
     missing = np.zeros(len(values), bool)
     for row, value in enumerate(values):
@@ -148,7 +150,7 @@ class RowColumns(Mapping[str, Column]):
     def __getitem__(self, name: str) -> Column:
         if name not in self:
             raise KeyError(name)
-        return [row.get(name) for row in self._rows]
+        return list(map(methodcaller("get", name), self._rows))
 
     def __contains__(self, name: object) -> bool:
         return any(name in row for row in self._rows)

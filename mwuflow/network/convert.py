@@ -2,6 +2,7 @@
 
 import sys
 from itertools import chain, compress
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -37,11 +38,12 @@ def as_network(
 
 def _from_networkx(graph: Any) -> Network:
     """Edges come in the order of `graph.edges`."""
-    names, rows = zip(*graph.adjacency(), strict=True) if len(graph) else ((), ())
-    position = {name: index for index, name in enumerate(names)}
+    # Not `graph.adjacency()`: a tuple for each node sets the garbage collector on the whole graph.
+    names, rows = list(graph._adj), list(graph._adj.values())
+    position = dict(zip(names, range(len(names)), strict=True))
     tail = np.repeat(np.arange(len(names), dtype=np.int32), list(map(len, rows)))
     head = np.fromiter(map(position.__getitem__, chain.from_iterable(rows)), np.int32, len(tail))
-    found = chain.from_iterable(row.values() for row in rows)
+    found = chain.from_iterable(map(methodcaller("values"), rows))
     if graph.is_directed():
         data = list(found)
     else:
@@ -51,14 +53,13 @@ def _from_networkx(graph: Any) -> Network:
         copies = list(map(len, data))
         tail, head = np.repeat(tail, copies), np.repeat(head, copies)
         data = [attributes for keyed in data for attributes in keyed.values()]
-    node_data = dict(graph.nodes(data=True))
     return Network(
         Nodes(names),
         tail,
         head,
         graph.is_directed(),
         RowColumns(data),
-        RowColumns([node_data[name] for name in names]),
+        RowColumns(list(map(graph._node.__getitem__, names))),
         dict(graph.graph),
     )
 

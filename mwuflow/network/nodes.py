@@ -35,6 +35,8 @@ class Nodes:
         try:
             if isinstance(self.names, range):
                 return self.names.index(operator.index(name))
+            if type(name) is int and 0 <= name < len(self.names) and self.names[name] == name:
+                return name  # spares the index where nodes are numbered in order
             return self._positions.get(name)
         except (TypeError, ValueError):
             return None

@@ -14,9 +14,9 @@ from mwuflow.arrays import Number, Numbers
 EXACT_IN_FLOAT = 2**53
 
 
-def pack(values: Sequence[Number]) -> Numbers:
+def pack(values: Sequence[Number], types: set[type] | None = None) -> Numbers:
     """The fastest kind of array that keeps whole numbers exact. Fractions make it float64."""
-    if set(map(type, values)) <= {int}:
+    if (types or set(map(type, values))) <= {int}:
         try:
             return np.array(values, np.int64)
         except OverflowError:

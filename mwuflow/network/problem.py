@@ -2,6 +2,7 @@
 
 A node with a capacity becomes two, an entrance and an exit, joined by an arc of that capacity.
 Edges arrive at entrances and leave from exits, so a two-way edge at such a node becomes two arcs.
+Otherwise two opposite arcs become one two-way edge, which halves the work on such graphs.
 """
 
 import math
@@ -31,12 +32,14 @@ class Problem:
 class Reduction:
     """The problem's edges are the network's, then second arcs, then the arcs through nodes."""
 
-    def __init__(self, network: Network, sources: Ints, sinks: Ints) -> None:
+    def __init__(
+        self, network: Network, sources: Ints, sinks: Ints, pair_arcs: bool = False
+    ) -> None:
         self.network, self.sources, self.sinks = network, sources, sinks
         n, limits = network.node_count, network.node_capacity
         tail, head = network.tail, network.head
         cap, back = network.capacity, network.reverse_capacity
-        self._split = self._doubled = np.empty(0, np.intp)
+        self._split = self._doubled = self._kept = self._opposite = np.empty(0, np.intp)
         if limits is not None:
             self._split = split = np.flatnonzero(limits != math.inf)
             exit_of = np.arange(n, dtype=np.int32)
@@ -51,12 +54,19 @@ class Reduction:
             amounts = [cap, back[doubled], limits[split], np.where(at_split, 0, back), none]
             cap, back = np.split(join(amounts), 2)
             n, sinks = n + len(split), exit_of[sinks]
+        elif pair_arcs and network.directed is True and network.reverse_column is None:
+            self._kept, self._opposite = _opposite_arcs(tail, head)
+            cap, back = cap.copy(), back.copy()
+            back[self._kept], cap[self._opposite] = cap[self._opposite], 0
         self.problem = Problem(n, tail, head, cap, back, sources, sinks, network.integral)
 
     def edge_flow(self, flow: Numbers) -> Numbers:
         """The problem's flow on the network's edges."""
         m = self.network.edge_count
         flow[self._doubled] -= flow[m : m + len(self._doubled)]
+        against = flow[self._kept] < 0
+        flow[self._opposite[against]] = -flow[self._kept[against]]
+        flow[self._kept[against]] = 0
         return flow[:m]
 
     def cut(self, side: Bools) -> tuple[Bools, Bools | None]:
@@ -75,3 +85,14 @@ class Reduction:
         ends = self.problem.tail, self.problem.head
         steps = [(ends[dart & 1][dart >> 1], ends[~dart & 1][dart >> 1]) for dart in darts]
         return [int(steps[0][0]), *(int(head) for _, head in steps)]
+
+
+def _opposite_arcs(tail: Ints, head: Ints) -> tuple[Ints, Ints]:
+    """Pairs of arcs that join the same nodes in opposite directions. No arc is in two pairs."""
+    keys = (
+        np.minimum(tail, head).astype(np.int64) << 32 | np.maximum(tail, head) << 1 | (tail > head)
+    )
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    first = np.flatnonzero(keys[:-1] ^ keys[1:] == 1)
+    return order[first], order[first + 1]

@@ -135,3 +135,12 @@ def test_flow_does_not_pass_through_a_zone():
     through = replace(result, network=network, flow=np.array([5, 5, 2, 2]), value=7, upper_bound=7)
     with pytest.raises(mwuflow.CertificateError, match="outside its capacity"):
         mwuflow.verify(through)
+
+
+@BOTH_MODES
+def test_opposite_arcs_each_keep_their_own_flow(eps):
+    tail, head = np.random.default_rng(0).integers(0, 20, (2, 600))
+    network = mwuflow.Network.from_arrays(tail, head, np.arange(600) % 17)
+    result = mwuflow.max_flow(network, 0, 1, eps=eps)
+    assert_encloses(result, NETWORKX(network, [0], [1]))
+    assert result.flow.min() >= 0
