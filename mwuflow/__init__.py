@@ -46,7 +46,7 @@ _HOMES = {
     "save": "formats.answers.saving",
     "verify": "answer.verify",
 }
-_PACKAGES = ("learn",)
+_PACKAGES = ("learn", "plot",)
 __all__ = list(_HOMES)
 
 

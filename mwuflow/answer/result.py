@@ -48,6 +48,7 @@ class FlowResult:
     stopped: StopReason | None = None  # why the run ended short of eps
     finished_exactly: bool = False  # boosting stalled, and the exact solver took over
     node_in_cut: Bools | None = None  # for each node, where nodes have capacities
+    history: "tuple[Progress, ...]" = ()  # the bounds after each round
 
     @property
     def gap(self) -> float:

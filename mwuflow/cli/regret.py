@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+import mwuflow
 from mwuflow.cli import figures
 from mwuflow.cli.options import AsJson
 from mwuflow.cli.output import Row, aligned, say, say_json
@@ -33,11 +34,18 @@ def regret(
         int | None, Option(min=1, max=10**6, metavar="T", help="Default: 1000.")
     ] = None,
     seed: Annotated[int, Option(min=0, metavar="N", help="For random enemies and learners.")] = 0,
+    plot: Annotated[
+        str | None, Option(metavar="FILE", help="Draw regret and bound as .png, .svg or .pdf.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Play online learners against an enemy or a table of losses, and show regret and bound."""
     from mwuflow.learn import contest
 
+    if plot is not None:
+        from mwuflow.plot.files import check_plottable
+
+        check_plottable(plot, losses)
     everyone = "all" in (learner or ())
     names = list(contest.LEARNERS) if everyone else learner or USUAL_LEARNERS
     names = [_known(name, contest.LEARNERS, "learner") for name in names]
@@ -66,12 +74,15 @@ def regret(
         with status(f"Playing {name}"):
             player = contest.LEARNERS[name](setting)
             curves[name] = contest.regret_curve(player, opponent, setting.rounds, promised)
+    title = f"{setting.rounds:,} rounds with {setting.experts:,} experts, against {enemy or losses}"
+    if plot is not None:
+        with status("Drawing"):
+            mwuflow.plot.regret(curves, plot, title=title)
     if as_json:
         records = [_record(name, curve) for name, curve in curves.items()]
         return say_json({"experts": setting.experts, "rounds": setting.rounds, "learners": records})
     rows: list[Row] = [("Learner", "Loss", "Regret", "Bound", "")]
     rows += [_row(name, curve, name in contest.RANDOMISED) for name, curve in curves.items()]
-    title = f"{setting.rounds:,} rounds with {setting.experts:,} experts, against {enemy or losses}"
     say([title, "", *aligned(rows, right=[1, 2, 3])])
 
 

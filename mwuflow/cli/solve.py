@@ -28,6 +28,10 @@ Output = Annotated[
     str | None,
     Option(metavar="FILE", help="Save the answer as .csv, .json, .gml or .graphml."),
 ]
+Plot = Annotated[
+    str | None,
+    Option(metavar="FILE", help="Draw the flow and its bottleneck as .png, .svg or .pdf."),
+]
 
 
 def solve(
@@ -38,6 +42,7 @@ def solve(
     compare: Compare = None,
     paths: Paths = False,
     output: Output = None,
+    plot: Plot = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the maximum flow and the bottleneck that limits it."""
@@ -45,6 +50,10 @@ def solve(
 
     if output is not None:
         check_savable(output, reading.file)
+    if plot is not None:
+        from mwuflow.plot.files import check_plottable
+
+        check_plottable(plot, reading.file)
     run = read_and_solve(reading, ends, stopping, algorithm)
     stopped, exact = run.result.stopped, None
     if compare is None:
@@ -57,10 +66,13 @@ def solve(
     if output is not None:
         with status("Saving"):
             mwuflow.save(run.result, output)
+    if plot is not None:
+        with status("Drawing"):
+            mwuflow.plot.flow(run.result, plot)
     if as_json:
         say_json(_record(run, exact, paths))
     else:
-        say(_report(run, exact, output))
+        say(_report(run, exact, [output, plot]))
         if paths:
             say(chain([""], summary.path_lines(run.result)))
     exit_if_stopped(stopped)
@@ -76,7 +88,7 @@ def _confirmed_by_networkx(run: Run) -> int | float:
     return exact
 
 
-def _report(run: Run, exact: int | float | None, output: str | None) -> list[str]:
+def _report(run: Run, exact: int | float | None, files: list[str | None]) -> list[str]:
     from mwuflow.network.numbers import relative_gap
 
     result = run.result
@@ -89,8 +101,7 @@ def _report(run: Run, exact: int | float | None, output: str | None) -> list[str
         rows.append(("networkx", f"{figures.in_full(exact)} (exact), so the true error is {error}"))
     rounds = f", {figures.counted(result.rounds, 'round')}" if result.eps else ""
     rows.append(("Time", figures.duration(run.seconds) + rounds))
-    if output is not None:
-        rows.append(("Saved", output))
+    rows += [("Saved", file) for file in files if file is not None]
     return [*aligned(rows), "", *summary.bottleneck_lines(result)]
 
 

@@ -44,6 +44,7 @@ class Run:
         self._bounds: Bounds | None = None
         self._exact: ExactSolver | None = None
         self.rounds = 0
+        self.history: list[Progress] = []
         self.finished_exactly = False
         self.stopped: StopReason | None = None
 
@@ -84,10 +85,10 @@ class Run:
             if bounds.gap < FINEST_EPS or next(steps, _STALLED) is _STALLED:
                 return False
             self.rounds += 1
+            progress = Progress(self.rounds, bounds.lower, self.cut.capacity, self._seconds)
+            self.history.append(progress)
             if self._callback:
-                self._callback(
-                    Progress(self.rounds, bounds.lower, self.cut.capacity, self._seconds)
-                )
+                self._callback(progress)
         return True
 
     def _solve_exactly(self, solver: LaplacianSolver) -> None:

@@ -89,6 +89,7 @@ def max_flow(
         upper_bound=run.cut.capacity if in_cut is None else cut_capacity(network, side, in_cut),
         eps=eps,
         rounds=run.rounds,
+        history=tuple(run.history),
         stopped=run.stopped,
         finished_exactly=run.finished_exactly,
         node_in_cut=in_cut if in_cut is None else frozen(in_cut),

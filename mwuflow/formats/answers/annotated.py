@@ -119,11 +119,11 @@ def _node_columns(result: FlowResult, names: list[str]) -> Columns:
         added["in_cut"] = result.node_in_cut.astype(int).tolist()
     own = _listed(result.network.node_attributes)
     if not {"x", "y"} & own.keys():
-        own |= _coordinates(own)
+        own |= drawn_coordinates(own)
     return merged(own, added)
 
 
-def _coordinates(own: Columns) -> Columns:
+def drawn_coordinates(own: Mapping[str, Column]) -> Columns:
     """`x` and `y`, where Gephi looks for a place, from the drawing or from `pos`."""
     points: Iterable[Any] = ()
     if "graphics" in own:

@@ -1,0 +1,33 @@
+"""The places that a file gives its nodes."""
+
+import math
+
+import numpy as np
+
+from mwuflow.arrays import Floats, Ints
+from mwuflow.formats.answers.annotated import drawn_coordinates, place
+from mwuflow.network.columns import Column, spellings
+from mwuflow.network.network import Network
+
+GEOGRAPHIC = [("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"), ("long", "lat")]
+
+
+def coordinates(network: Network, nodes: Ints) -> Floats | None:
+    """A row for each of `nodes`, nan where it has no place. None if few places differ."""
+    attributes = network.node_attributes
+    for names in [*GEOGRAPHIC, ("x", "y"), None]:
+        if names is None:
+            axes: list[Column] = list(drawn_coordinates(attributes).values())
+        else:
+            axes = [attributes[key] for name in names for key in spellings(name, attributes)[:1]]
+        if len(axes) < 2:
+            continue
+        across, up = axes
+        points = np.array([place(across[u], up[u]) or (np.nan, np.nan) for u in nodes.tolist()])
+        known = points[~np.isnan(points[:, 0])]
+        if len(np.unique(known, axis=0)) < max(2, len(nodes) / 4):
+            continue
+        if names in GEOGRAPHIC and np.abs(known[:, 1]).max() <= 90:
+            points[:, 0] *= max(0.2, math.cos(math.radians(known[:, 1].mean())))
+        return points / np.abs(known).max()
+    return None

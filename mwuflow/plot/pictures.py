@@ -1,0 +1,107 @@
+"""Whole pictures. Each function returns its figure, and saves it too if given a file."""
+
+import math
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mwuflow.answer.result import FlowResult, Progress
+from mwuflow.arrays import Number
+from mwuflow.errors import InputError
+from mwuflow.formats.answers.edge_table import edge_table
+from mwuflow.plot.canvas import ACHIEVED, FAINT, HIGHLIGHT, literal, new_figure
+from mwuflow.plot.files import File, save
+from mwuflow.plot.scene import Scene
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from mwuflow.learn.contest import Curve
+
+ARROW_FROM = 0.01  # of utilisation: an approximate flow trickles almost everywhere
+
+
+def flow(result: FlowResult, file: File | None = None) -> "Figure":
+    """A maximum flow with its cut and terminals, beside its bounds if it took any rounds."""
+    table, index = edge_table(result), result.network.nodes.index
+    visible = (table["utilisation"] >= ARROW_FROM) | (table["capacity"] == math.inf)
+    scene = Scene(
+        result.network,
+        table["capacity"],
+        table["utilisation"],
+        table["in_cut"].astype(bool),
+        {"Source": list(map(index, result.sources)), "Sink": list(map(index, result.sinks))},
+        highlight_nodes=[node.node for node in result.node_cut],
+        direction=np.where(visible, result.flow, 0),
+    )
+    title = f"Maximum flow {_short(result.value)}"
+    if not result.exact:
+        title = f"Flow {_short(result.value)}, upper bound {_short(result.upper_bound)}"
+    return network(scene, file, history=_from_start_to_answer(result), title=title)
+
+
+def _from_start_to_answer(result: FlowResult) -> list[Progress]:
+    """After the last round the flow is still repaired, or finished exactly."""
+    if not (result.eps and result.history):
+        return []
+    answer = result.history[-1]._replace(value=result.value, upper_bound=result.upper_bound)
+    return [Progress(0, 0, math.inf, 0.0), *result.history, answer]
+
+
+def network(
+    scene: Scene,
+    file: File | None = None,
+    *,
+    history: Sequence[Progress] = (),
+    title: str = "",
+    quantity: str = "Flow",
+) -> "Figure":
+    """Any scene, beside the bounds in `history`. `quantity` names the lower one."""
+    figure = new_figure(12 if history else 9, 6.5)
+    from mwuflow.plot.bounds_panel import draw_bounds  # once matplotlib is known to be there
+    from mwuflow.plot.network_panel import draw_network
+
+    if history:
+        left, right = figure.subplots(1, 2, width_ratios=[3, 1])
+        draw_bounds(right, history, quantity)
+    else:
+        left = figure.subplots()
+    draw_network(left, scene)
+    figure.suptitle(literal(title))
+    if file is not None:
+        save(figure, file, [scene.network.file])
+    return figure
+
+
+def regret(curves: Mapping[str, "Curve"], file: File | None = None, *, title: str = "") -> "Figure":
+    """A panel for each named learner, with its regret under its bound."""
+    if not curves:
+        raise InputError("there is nothing to draw: give at least one curve")
+    columns = math.ceil(math.sqrt(len(curves)))
+    rows = math.ceil(len(curves) / columns)
+    figure = new_figure(max(7, 3.2 * columns), max(4, 2.5 * rows))
+    for place, (name, curve) in enumerate(curves.items(), 1):
+        axes = figure.add_subplot(rows, columns, place)
+        promised, dot = np.isfinite(curve.bound), "o" if len(curve.rounds) == 1 else ""
+        bound = np.where(promised, curve.bound, np.nan)
+        axes.axhline(0, color=FAINT, linewidth=0.5)
+        axes.plot(curve.rounds, bound, "--", color=HIGHLIGHT, marker=dot, label="Bound")
+        axes.plot(curve.rounds, curve.regret, color=ACHIEVED, marker=dot, label="Regret")
+        axes.set_title(literal(name, 40) + ("" if promised.any() else " (no bound)"), fontsize=10)
+        axes.set_xlabel("Round")
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(
+        *axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False
+    )
+    figure.suptitle(literal(title))
+    if file is not None:
+        save(figure, file)
+    return figure
+
+
+def _short(amount: Number) -> str:
+    if 1e6 <= amount < 1e15:
+        return f"{amount:,.0f}"
+    return f"{amount:,.7g}" if amount < 1e300 else f"{Decimal(amount):.6e}"

@@ -1,0 +1,29 @@
+import sys
+
+import pytest
+
+COMMANDS = [("solve", "data/graph.gml"), ("regret", "--rounds", 20)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name", "start"),
+    [
+        (COMMANDS[0], "a.png", b"\x89PNG"),
+        (COMMANDS[0], "a.PDF", b"%PDF"),
+        (COMMANDS[1], "a.svg", b"<?xml"),
+    ],
+)
+def test_the_name_chooses_the_kind(command, tmp_path, arguments, name, start):
+    outcome = command(*arguments, "--json", "--plot", tmp_path / name)
+    assert outcome.code == 0 and outcome.json
+    assert [file.read_bytes()[: len(start)] for file in tmp_path.iterdir()] == [start]
+
+
+@pytest.mark.parametrize("arguments", [("solve", "absent.gml"), ("regret", "--losses", "absent")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("a.jpg", ".png or"), ("no/a.png", "folder"), ("a.png", "pip install")]
+)
+def test_refusals_come_before_reading(command, tmp_path, monkeypatch, arguments, name, cause):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    outcome = command(*arguments, "--plot", tmp_path / name)
+    assert outcome.code == 2 and cause in outcome.err

@@ -1,0 +1,60 @@
+import io
+import math
+import warnings
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import mwuflow
+from mwuflow import plot
+from mwuflow.plot.view import MOST_LAID_OUT, view_of
+
+
+def scene_of(graph, lit=0):
+    network = mwuflow.max_flow(graph, 0, 1, unit=True, eps=0).network
+    ones = np.ones(network.edge_count)
+    return plot.Scene(network, ones, ones / 2, np.arange(len(ones)) == lit)
+
+
+def test_history_is_what_the_callback_saw_and_the_panel_ends_at_the_answer():
+    seen = []
+    result = mwuflow.max_flow(
+        nx.grid_2d_graph(6, 6), [(1, 1)], [(4, 4)], unit=True, callback=seen.append
+    )
+    assert seen and list(result.history) == seen
+    upper, lower = plot.flow(result).axes[1].lines
+    assert (lower.get_ydata()[-1], upper.get_ydata()[-1]) == (result.value, result.upper_bound)
+
+
+def test_coordinates_are_kept_and_gaps_filled():
+    graph = nx.path_graph(3)
+    graph.add_node(3)
+    nx.set_node_attributes(graph, {0: {"X": 0, "Y": 0}, 1: {"X": 2, "Y": 1}})
+    view = view_of(scene_of(graph))
+    assert view.points[:2].tolist() == [[0, 0], [1, 0.5]]
+    assert view.guessed.tolist() == [False, False, True, True]
+    assert np.isfinite(view.points).all()
+
+
+def test_a_large_graph_shows_the_surroundings_of_the_highlight():
+    view = view_of(scene_of(nx.path_graph(3000), lit=1500))
+    assert view.nodes.tolist() == list(range(1501 - MOST_LAID_OUT // 2, 1501 + MOST_LAID_OUT // 2))
+
+
+@pytest.mark.parametrize("capacity", [0, 0.5, 10**400], ids=["zero", "fraction", "huge"])
+def test_odd_names_and_numbers_draw_quietly(capacity, tmp_path):
+    graph = nx.MultiDiGraph()
+    graph.add_edge(r"$\oops{$", "東京\0", capacity=capacity)
+    graph.add_edge("東京\0", "t", capacity=math.inf)
+    graph.add_edges_from([("t", "t"), ("t", "東京\0")], capacity=1)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        plot.flow(mwuflow.max_flow(graph, r"$\oops{$", "t"), tmp_path / "odd.svg")
+    assert "<svg" in (tmp_path / "odd.svg").read_text("utf-8")
+
+
+def test_a_graph_without_edges_draws():
+    picture = io.BytesIO()
+    plot.flow(mwuflow.max_flow(nx.empty_graph(2), 0, 1, unit=True)).savefig(picture)
+    assert picture.getvalue().startswith(b"\x89PNG")
