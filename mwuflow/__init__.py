@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from mwuflow.answer.result import Interrupted as Interrupted
     from mwuflow.answer.result import Progress as Progress
     from mwuflow.answer.verify import verify as verify
+    from mwuflow.batch.outages import failures as failures
+    from mwuflow.batch.pairs import max_flows as max_flows
     from mwuflow.electrical.flow import ElectricalFlow as ElectricalFlow
     from mwuflow.electrical.flow import electrical_flow as electrical_flow
     from mwuflow.electrical.multigrid import Multigrid as Multigrid
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from mwuflow.formats import read as read
     from mwuflow.formats.answers.loading import load_solution as load_solution
     from mwuflow.formats.answers.saving import save as save
+    from mwuflow.interop.networkx_flow_func import flow_func as flow_func
     from mwuflow.maxflow.classic import Classic as Classic
     from mwuflow.maxflow.feedback import Feedback as Feedback
     from mwuflow.maxflow.solve import max_flow as max_flow
@@ -40,13 +43,16 @@ _HOMES = {
     "Progress": "answer.result",
     "PyAMG": "electrical.sparse_solvers",
     "electrical_flow": "electrical.flow",
+    "failures": "batch.outages",
+    "flow_func": "interop.networkx_flow_func",
     "load_solution": "formats.answers.loading",
     "max_flow": "maxflow.solve",
+    "max_flows": "batch.pairs",
     "read": "formats",
     "save": "formats.answers.saving",
     "verify": "answer.verify",
 }
-_PACKAGES = ("learn", "plot",)
+_PACKAGES = ("csgraph", "learn", "plot")
 __all__ = list(_HOMES)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mwuflow.arrays import Ints
 from mwuflow.errors import InputError
 from mwuflow.network.columns import RowColumns
 from mwuflow.network.network import Network
@@ -36,8 +37,8 @@ def as_network(
     )
 
 
-def _from_networkx(graph: Any) -> Network:
-    """Edges come in the order of `graph.edges`."""
+def networkx_edges(graph: Any) -> tuple[list[Any], Ints, Ints, list[Any]]:
+    """Node names, and the tails, heads and attributes of edges in the order of `graph.edges`."""
     # Not `graph.adjacency()`: a tuple for each node sets the garbage collector on the whole graph.
     names, rows = list(graph._adj), list(graph._adj.values())
     position = dict(zip(names, range(len(names)), strict=True))
@@ -53,6 +54,11 @@ def _from_networkx(graph: Any) -> Network:
         copies = list(map(len, data))
         tail, head = np.repeat(tail, copies), np.repeat(head, copies)
         data = [attributes for keyed in data for attributes in keyed.values()]
+    return names, tail, head, data
+
+
+def _from_networkx(graph: Any) -> Network:
+    names, tail, head, data = networkx_edges(graph)
     return Network(
         Nodes(names),
         tail,

@@ -1,0 +1,54 @@
+"""Time the drop-ins against networkx's default: python benchmarks/dropins.py [EDGES ...]"""
+
+import gc
+import math
+import random
+import sys
+import timeit
+from functools import partial
+
+import networkx as nx
+
+import mwuflow
+from mwuflow.compiled.kernel import Interpreter
+
+ROUTES = {"backend": {"backend": "mwuflow"}, "flow_func": {"flow_func": mwuflow.flow_func}}
+
+
+def grid(edges):
+    side = max(2, round(math.sqrt(edges / 2) + 0.5))
+    return nx.convert_node_labels_to_integers(nx.grid_2d_graph(side, side))
+
+
+def random_directed(edges):
+    return nx.gnm_random_graph(max(6, edges // 5), edges, seed=1, directed=True)
+
+
+def seconds(graph, repeat, **route):
+    """The best of several calls, and the value."""
+    solve, values = partial(nx.maximum_flow_value, graph, 0, len(graph) - 1, **route), []
+    return min(
+        timeit.repeat(lambda: values.append(solve()), gc.enable, number=1, repeat=repeat)
+    ), values[0]
+
+
+def main(sizes):
+    Interpreter.seconds_left = 0  # time the compiled code, which a long process ends up with
+    rng = random.Random(1)
+    for edges in sizes:
+        for family in (grid, random_directed):
+            graph = family(edges)
+            for *_, attributes in graph.edges(data=True):
+                attributes["capacity"] = rng.randint(1, 100)
+            repeat = max(1, min(50, 10_000 // edges))
+            theirs, expected = seconds(graph, repeat)
+            line = f"{family.__name__:16}{graph.size():7} edges  networkx {theirs * 1e3:8.2f} ms"
+            for name, route in ROUTES.items():
+                ours, value = seconds(graph, repeat + 2, **route)
+                assert value == expected
+                line += f"  {name} {ours * 1e3:7.2f} ms ({theirs / ours:.2f}x)"
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main([int(size) for size in sys.argv[1:]] or [10, 100, 1000, 100_000])

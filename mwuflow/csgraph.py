@@ -1,0 +1,72 @@
+"""`scipy.sparse.csgraph.maximum_flow`, also for floats and 64-bit integers."""
+
+import operator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from mwuflow.interop.arcs import Pairs
+from mwuflow.maxflow.solve import max_flow
+from mwuflow.network.network import Network
+
+__all__ = ["MaximumFlowResult", "maximum_flow"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MaximumFlowResult:
+    flow_value: Any  # numpy.int64 or numpy.float64; a Python integer past 64 bits
+    flow: Any  # the net flow, an antisymmetric CSR array or matrix
+
+    def __repr__(self) -> str:
+        return f"MaximumFlowResult with value of {self.flow_value}"
+
+
+def maximum_flow(
+    csgraph: Any, source: int, sink: int, *, method: str = "dinic"
+) -> MaximumFlowResult:
+    """The exact maximum flow, where entry (i, j) of a CSR matrix is the capacity from i to j.
+
+    The flow is int32 as in scipy, int64 if a capacity needs that, and float64 for floats.
+    Both of scipy's names for `method` are accepted, and run the same solver.
+    """
+    source, sink = operator.index(source), operator.index(sink)
+    _check(csgraph, source, sink, method)
+    size = csgraph.shape[0]
+    entries = csgraph.astype(np.float64 if csgraph.dtype.kind == "f" else np.int64)
+    entries.sum_duplicates()
+    entries = entries.tocoo()
+    pairs = Pairs.of(entries.row, entries.col)
+    network = Network.from_arrays(
+        pairs.tail, pairs.head, *pairs.both_ways(entries.data), node_count=size
+    )
+    result = max_flow(network, source, sink, eps=0)
+
+    value: Any = result.value
+    if entries.dtype.kind == "f":
+        flow, value = result.flow.astype(np.float64), np.float64(value)
+    else:
+        flow = result.flow.astype(np.int32 if entries.data.max(initial=0) < 2**31 else np.int64)
+        value = np.int64(value) if value < 2**63 else value
+    ends = np.concatenate([pairs.tail, pairs.head]), np.concatenate([pairs.head, pairs.tail])
+    kind = sparse.csr_matrix if sparse.isspmatrix(csgraph) else sparse.csr_array
+    return MaximumFlowResult(value, kind((np.concatenate([flow, 0 - flow]), ends), (size, size)))
+
+
+def _check(matrix: Any, source: int, sink: int, method: str) -> None:
+    if not (sparse.issparse(matrix) and matrix.format == "csr"):
+        raise TypeError("the graph must be in CSR format: use scipy.sparse.csr_array(graph)")
+    if matrix.dtype.kind not in "iuf":
+        raise ValueError(f"capacities must be integers or floats, not {matrix.dtype}")
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"the matrix must be square, not of shape {matrix.shape}")
+    if source == sink:
+        raise ValueError("the source and the sink must differ")
+    for role, node in (("source", source), ("sink", sink)):
+        if not 0 <= node < matrix.shape[0]:
+            raise ValueError(f"the {role} must be between 0 and {matrix.shape[0] - 1}, not {node}")
+    if method not in ("dinic", "edmonds_karp"):
+        raise ValueError(f"method must be 'dinic' or 'edmonds_karp', not {method!r}")
+    if matrix.dtype.kind == "u" and int(matrix.data.max(initial=0)) >= 2**63:
+        raise ValueError("a capacity of 2**63 or more needs mwuflow.max_flow")
