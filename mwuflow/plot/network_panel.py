@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
-from mwuflow.arrays import Ints
+from mwuflow.arrays import Bools, Ints
 from mwuflow.plot.canvas import FAINT, HIGHLIGHT, INK, literal
 from mwuflow.plot.edges import draw_edges
 from mwuflow.plot.scene import Scene
@@ -37,23 +38,20 @@ def _rows(view: View, nodes: Sequence[int]) -> Ints:
 
 
 def _draw_nodes(axes: Axes, scene: Scene, view: View) -> None:
+    def dots(rows: Ints | Bools, size: float, **style: Any) -> None:
+        axes.scatter(view.points[rows, 0], view.points[rows, 1], size, zorder=3, **style)
+
     size = float(np.clip(900 / len(view.nodes), 1, 18))
-    axes.scatter(*view.points[~view.guessed].T, s=size, color=INK, linewidths=0, zorder=3)
+    dots(~view.guessed, size, color=INK, linewidths=0)
     if view.guessed.any():
-        label = "No coordinates: place guessed"
-        axes.scatter(
-            *view.points[view.guessed].T, s=size + 8, fc="white", ec=FAINT, zorder=3, label=label
-        )
-    ringed = view.points[_rows(view, scene.highlight_nodes)]
-    axes.scatter(*ringed.T, s=170, fc="none", ec=HIGHLIGHT, linewidths=3, zorder=4)
+        dots(view.guessed, size + 8, fc="white", ec=FAINT, label="No coordinates: place guessed")
+    dots(_rows(view, scene.highlight_nodes), 170, fc="none", ec=HIGHLIGHT, linewidths=3)
     for (role, nodes), (shape, colour) in zip(scene.marks.items(), cycle(MARKERS)):
         rows = _rows(view, nodes)
         who = scene.network.nodes[nodes[0]] if len(nodes) == 1 else f"{len(nodes):,} nodes"
         label = literal(f"{role}: {who}", 36) + ("" if len(rows) else " (out of view)")
         size = 110 if len(rows) <= MOST_NAMES else 25
-        axes.scatter(
-            *view.points[rows].T, s=size, marker=shape, fc=colour, ec=INK, zorder=5, label=label
-        )
+        dots(rows, size, marker=shape, fc=colour, ec=INK, label=label)
 
 
 def _draw_names(axes: Axes, scene: Scene, view: View) -> None:
