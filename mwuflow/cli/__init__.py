@@ -11,9 +11,11 @@ import typer
 import mwuflow
 from mwuflow.cli.compare import compare
 from mwuflow.cli.exits import reporting_failures
+from mwuflow.cli.failures import failures
 from mwuflow.cli.groups import with_option_groups
 from mwuflow.cli.info import info
 from mwuflow.cli.output import say
+from mwuflow.cli.pairs import pairs
 from mwuflow.cli.regret import regret
 from mwuflow.cli.solve import solve
 from mwuflow.cli.verify import verify
@@ -26,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (solve, info, compare, verify, regret):
+for command in (solve, info, pairs, failures, compare, verify, regret):
     app.command()(reporting_failures(with_option_groups(command)))
 
 

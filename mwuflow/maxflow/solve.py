@@ -99,11 +99,15 @@ def max_flow(
     return result
 
 
+def check_eps(eps: float) -> None:
+    if not (isinstance(eps, numbers.Real) and 0 <= eps < 1):
+        raise InputError(f"eps must be 0 or more and below 1, not {eps!r}")
+
+
 def _check_options(
     eps: float, time_limit: float | None, threads: int | None, method: Any, solver: Any
 ) -> None:
-    if not (isinstance(eps, numbers.Real) and 0 <= eps < 1):
-        raise InputError(f"eps must be 0 or more and below 1, not {eps!r}")
+    check_eps(eps)
     if not (time_limit is None or (isinstance(time_limit, numbers.Real) and time_limit >= 0)):
         raise InputError(f"the time limit must be 0 or more seconds, not {time_limit!r}")
     if not (threads is None or (isinstance(threads, numbers.Integral) and threads >= 1)):

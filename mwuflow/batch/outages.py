@@ -1,0 +1,85 @@
+"""`failures`: the flow that is lost when each edge fails alone."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mwuflow.answer.result import FlowResult
+from mwuflow.arrays import Number
+from mwuflow.batch.questions import Question
+from mwuflow.batch.workers import Report, Workers
+from mwuflow.maxflow.solve import max_flow
+
+
+class Failure(NamedTuple):
+    edge: int  # its place in the input
+    tail: Hashable
+    head: Hashable
+    lost: Number  # proven; with eps, the true loss may be as much as `lost_at_most`
+    lost_at_most: Number
+    remaining: Number  # a flow that still gets through
+
+
+@dataclass(frozen=True, eq=False)
+class Failures:
+    intact: FlowResult
+    ranking: list[Failure]  # worst first, without the edges that lose nothing
+    solves: int  # besides that of the intact network
+
+
+def failures(
+    graph: Any,
+    source: Any,
+    sink: Any,
+    capacity: str | None = None,
+    eps: float = 0,
+    *,
+    default_capacity: float | None = None,
+    unit: bool = False,
+    node_capacity: str | None = None,
+    directed: bool | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    scheduler: str | None = None,
+    callback: Report | None = None,
+) -> Failures:
+    """Rank the edges by how much the maximum flow falls when each one fails alone.
+
+    The terminals are as in `max_flow`, and the other arguments as in `max_flows`.
+    """
+    crew = Workers(workers, executor, scheduler)
+    intact = max_flow(
+        graph,
+        source,
+        sink,
+        capacity,
+        eps,
+        default_capacity=default_capacity,
+        unit=unit,
+        node_capacity=node_capacity,
+        directed=directed,
+        threads=workers,
+    )
+    network = intact.network
+    # An edge of a minimum cut loses just its capacity, and an idle edge loses nothing.
+    full = {} if eps else {edge.edge: edge.capacity for edge in intact.cut}
+    doubtful = [edge for edge in np.flatnonzero(intact.flow).tolist() if edge not in full]
+    sources, sinks = (list(map(network.nodes.index, end)) for end in (intact.sources, intact.sinks))
+    with crew.holding(network, len(doubtful), callback) as ask:
+        answers = ask([Question(sources, sinks, eps, failed_edge=edge) for edge in doubtful])
+
+    rows = [
+        Failure(edge, *network.edge_ends(edge), amount, amount, intact.upper_bound - amount)
+        for edge, amount in full.items()
+    ]
+    for edge, answer in zip(doubtful, answers, strict=True):
+        if eps:
+            least, most = intact.value - answer.upper_bound, intact.upper_bound - answer.value
+        else:  # a cut is rounded once at most, so that equal cuts of fractions cancel
+            least = most = intact.upper_bound - answer.upper_bound
+        if most > 0:
+            rows.append(Failure(edge, *network.edge_ends(edge), max(least, 0), most, answer.value))
+    rows.sort(key=lambda row: (-row.lost, -row.lost_at_most, row.edge))
+    return Failures(intact, rows, len(doubtful))

@@ -1,0 +1,76 @@
+"""What travels to a worker and back, and what the worker does with it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from mwuflow.arrays import Bools, Ints, Number
+from mwuflow.errors import InputError
+from mwuflow.maxflow.solve import max_flow
+from mwuflow.network.capacities import USUAL_NAME, CapacityRule
+from mwuflow.network.network import Network
+from mwuflow.network.nodes import Nodes
+
+
+class Question(NamedTuple):
+    sources: Sequence[int]
+    sinks: Sequence[int]
+    eps: float
+    failed_edge: int | None = None
+    watched: Ints | None = None  # nodes whose side of the cut is wanted
+
+
+class Answer(NamedTuple):
+    value: Number
+    upper_bound: Number
+    on_source_side: Bools | None  # for each watched node
+
+
+class Refused(Exception):
+    """Holds a question with no answer. Only the caller has the node names to say why."""
+
+
+def slim(network: Network) -> Network:
+    """The same capacities in plain arrays, without names or anything else that may not pickle."""
+    if network.open_zones is not None:
+        network = replace(network, open_zones=None)
+    limits = network.node_capacity
+    return Network(
+        Nodes(range(network.node_count)),
+        network.tail,
+        network.head,
+        network.directed,
+        edge_attributes={USUAL_NAME: network.capacity},
+        node_attributes={} if limits is None else {USUAL_NAME: limits},
+        capacity_rule=CapacityRule(),
+        reverse_column=None if network.reverse_column is None else network.reverse_capacity,
+        node_limits=None if limits is None else USUAL_NAME,
+        zones=network.zones,
+    )
+
+
+def answer_each(network: Network, questions: Sequence[Question]) -> list[Answer]:
+    """`network` is a slim one."""
+    return [_answer(network, question) for question in questions]
+
+
+def _answer(network: Network, question: Question) -> Answer:
+    if question.failed_edge is not None:
+        network = _without(network, question.failed_edge)
+    try:
+        # One thread, as the other cores have questions of their own.
+        result = max_flow(network, question.sources, question.sinks, eps=question.eps, threads=1)
+    except InputError as error:
+        raise Refused(question) from error
+    sides = None if question.watched is None else result.source_side[question.watched]
+    return Answer(result.value, result.upper_bound, sides)
+
+
+def _without(network: Network, edge: int) -> Network:
+    forward, back = network.capacity.copy(), network.reverse_capacity.copy()
+    forward[edge] = back[edge] = 0
+    return replace(
+        network,
+        edge_attributes={USUAL_NAME: forward},
+        reverse_column=None if network.reverse_column is None else back,
+    )

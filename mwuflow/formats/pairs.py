@@ -1,0 +1,35 @@
+"""A table of (source, sink) pairs, checked against a network's nodes."""
+
+from collections.abc import Sequence
+
+from mwuflow.errors import InputError
+from mwuflow.formats.tables.rows import read_rows
+from mwuflow.formats.text import load_text
+from mwuflow.network.end_names import usual_ends
+from mwuflow.network.nodes import Nodes
+
+
+def read_pairs(file: str, nodes: Nodes) -> list[tuple[str, str]]:
+    """From the columns with usual names, such as source and sink, or else from the first two."""
+    text = load_text(file)
+    rows = read_rows(text)
+    names = rows.table.column_names
+    if len(names) < 2:
+        raise InputError("each row needs two columns: a source and a sink", text.file)
+    ends: Sequence[str] = next(iter(usual_ends(names)), names[:2])
+    if rows.has_header and not usual_ends(names) and None not in map(nodes.find, ends):
+        cause = "this row could be a header or a pair: put the header 'from,to' above it"
+        raise InputError(cause, text.file, rows.first_line)
+    pairs = list(zip(*(rows.table[end].to_pylist() for end in ends), strict=True))
+    for row, (source, sink) in enumerate(pairs):
+        if source is None or sink is None:
+            raise rows.error(row, "needs both a source and a sink")
+        try:
+            same = nodes.index(source) == nodes.index(sink)
+        except InputError as error:
+            raise InputError(error.cause, text.file, rows.line(row)) from None
+        if same:
+            raise rows.error(row, f"has {source!r} as both source and sink")
+    if not pairs:
+        raise InputError("there are no pairs under the header", text.file)
+    return pairs
