@@ -47,7 +47,8 @@ def on_cluster(
     except ImportError as error:
         raise InputError(f"install mwuflow on the scheduler and every worker: {error}") from None
     except (KilledWorker, CancelledError) as error:
-        raise ConnectionError(f"the cluster could not finish the work: {error}") from error
+        cause = str(error) or "its scheduler is gone, or cancelled the tasks"
+        raise ConnectionError(f"the cluster could not finish the work: {cause}") from error
     finally:
         with suppress(OSError, ValueError, RuntimeError):  # the cluster may be gone
             executor.shutdown(wait=False)
