@@ -10,6 +10,7 @@ from networkx.algorithms import flow as builtin
 
 from mwuflow.interop import arcs
 from mwuflow.interop.networkx_flow_func import flow_func as exact_flow_func
+from mwuflow.interop.networkx_flow_func import is_tiny
 from mwuflow.interop.networkx_question import Question
 from mwuflow.maxflow.solve import check_eps
 
@@ -80,9 +81,9 @@ def _served(answer: Callable[[Question, float], Any]) -> Callable[..., Any]:
         check_eps(eps)
         _check_options(flow_func, options)
         cutoff, residual = options.get("cutoff"), options.get("residual")
-        if residual is None:
+        if residual is None and not is_tiny(graph, capacity):
             return answer(Question(graph, _s, _t, capacity, cutoff), eps if cutoff is None else 0)
-        # The caller may read the flow from its residual network afterwards.
+        # Through a residual network: the caller may read its own afterwards.
         extras = {"cutoff": cutoff, "residual": residual, "backend": "networkx"}
         return getattr(nx, name)(graph, _s, _t, capacity, exact_flow_func, **extras)
 

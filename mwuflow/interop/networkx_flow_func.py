@@ -1,7 +1,9 @@
 """`flow_func`: the exact solver behind networkx's interface of residual networks."""
 
+import gc
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import networkx as nx
@@ -9,6 +11,8 @@ import numpy as np
 
 from mwuflow.interop.arcs import Pairs
 from mwuflow.interop.networkx_question import Question, check_question
+
+TINY = 64  # arcs, up to which networkx is done before our solver is set up
 
 
 def flow_func(
@@ -26,13 +30,39 @@ def flow_func(
     value is the lesser of it and the maximum. `value_only` changes nothing: networkx passes it
     and then reads the flow all the same.
     """
+    check_question(G, s, t)
+    if is_tiny(G, capacity) if residual is None else is_tiny(residual, "capacity"):
+        found = nx.flow.edmonds_karp(G, s, t, capacity, residual, cutoff=cutoff, backend="networkx")
+        if cutoff is None or found.graph["flow_value"] <= cutoff:  # it may overshoot
+            return found
     if residual is None:
-        residual, value = _solve_anew(Question(G, s, t, capacity, cutoff))
+        with _collector_paused():
+            residual, value = _solve_anew(Question(G, s, t, capacity, cutoff))
     else:
-        check_question(G, s, t)
         value = _solve_in_place(Question(residual, s, t, "capacity", cutoff, residual.graph["inf"]))
     residual.graph.update(flow_value=value, algorithm="mwuflow")
     return residual
+
+
+def is_tiny(graph: Any, capacity: Any) -> bool:
+    """Whether it has a few edges, all with finite integer capacities: there networkx is exact."""
+    rows, unlimited = graph._adj.values(), graph.graph.get("inf")
+    if len(graph) > TINY or sum(map(len, rows)) > TINY:
+        return False
+    values = (attributes.get(capacity) for row in rows for attributes in row.values())
+    return all(type(value) is int and value != unlimited for value in values)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Each of the new dictionaries survives, so searching them for garbage only costs time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _solve_in_place(question: Question) -> Any:

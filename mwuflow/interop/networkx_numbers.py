@@ -28,7 +28,8 @@ class Capacities:
             if self._read_unscaled(kinds):
                 return
         self._kind = Decimal if Decimal in kinds and Fraction not in kinds else Fraction
-        exact = [v if v == math.inf else Fraction(v if v > 0 else 0) for v in (*values, cutoff)]
+        numbers = (*values, cutoff)
+        exact: list[Any] = [v if v == math.inf else Fraction(v if v > 0 else 0) for v in numbers]
         self._denominator = math.lcm(*(v.denominator for v in exact if v != math.inf))
         *whole, self.cutoff = (v if v == math.inf else int(v * self._denominator) for v in exact)
         self.amounts = pack(whole)
@@ -38,7 +39,7 @@ class Capacities:
         values = self.values
         if float not in kinds:
             try:
-                self.amounts = np.maximum(np.array(values, np.int64), 0)
+                self.amounts = np.maximum(np.fromiter(values, np.int64, len(values)), 0)
             except OverflowError:
                 self.amounts = np.maximum(np.array(values, object), 0)
             return self.cutoff == math.inf or self.cutoff % 1 == 0 or self._fits_floats()

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import mwuflow
+from mwuflow.interop import networkx_flow_func
 
 KINDS = {
     "int": int,
@@ -18,6 +19,11 @@ KINDS = {
     "numpy": np.int64,
 }
 ROUTES = [{"flow_func": mwuflow.flow_func}, {"backend": "mwuflow"}]
+
+
+@pytest.fixture(autouse=True, params=[0, networkx_flow_func.TINY])
+def tiny(request, monkeypatch):
+    monkeypatch.setattr(networkx_flow_func, "TINY", request.param)
 
 
 def graphs(kind):

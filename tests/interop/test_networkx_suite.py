@@ -1,16 +1,23 @@
 """networkx's own installed tests, with every flow computed by mwuflow."""
 
 import inspect
+import warnings
 from importlib import import_module
 
 import networkx as nx
 import pytest
 
 import mwuflow
-from mwuflow.interop import arcs
+from mwuflow.interop import arcs, networkx_flow_func
+
+
+def load(name):
+    with warnings.catch_warnings(action="ignore", category=pytest.PytestUnknownMarkWarning):
+        return import_module(f"networkx.algorithms.{name}")
+
 
 MODULES = [
-    import_module(f"networkx.algorithms.{name}")
+    load(name)
     for name in (
         "flow.tests.test_maxflow",
         "flow.tests.test_maxflow_large_graph",
@@ -53,6 +60,7 @@ def parameters(test):
 
 @pytest.fixture(params=["flow_func", "backend"])
 def route(request, monkeypatch, module):
+    monkeypatch.setattr(networkx_flow_func, "TINY", 0)  # or networkx would test itself
     if request.param == "flow_func":
         monkeypatch.setattr(module, "flow_funcs", [mwuflow.flow_func], raising=False)
         yield
