@@ -39,7 +39,8 @@ class Reduction:
         n, limits = network.node_count, network.node_capacity
         tail, head = network.tail, network.head
         cap, back = network.capacity, network.reverse_capacity
-        self._split = self._doubled = self._kept = self._opposite = np.empty(0, np.intp)
+        none_yet: Ints = np.empty(0, np.intp)
+        self._split = self._doubled = self._kept = self._opposite = none_yet
         if limits is not None:
             self._split = split = np.flatnonzero(limits != math.inf)
             exit_of = np.arange(n, dtype=np.int32)
