@@ -37,6 +37,13 @@ def maximum_flow(
     entries = csgraph.astype(np.float64 if csgraph.dtype.kind == "f" else np.int64)
     entries.sum_duplicates()
     entries = entries.tocoo()
+    if not (fine := entries.data >= 0).all():
+        row, column, amount = (
+            part[fine.argmin()] for part in (entries.row, entries.col, entries.data)
+        )
+        raise ValueError(
+            f"entry ({row}, {column}) is {amount}: a capacity cannot be negative or NaN"
+        )
     pairs = Pairs.of(entries.row, entries.col)
     network = Network.from_arrays(
         pairs.tail, pairs.head, *pairs.both_ways(entries.data), node_count=size

@@ -1,5 +1,6 @@
 """`failures`: the flow that is lost when each edge fails alone."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -74,12 +75,14 @@ def failures(
         Failure(edge, *network.edge_ends(edge), amount, amount, intact.upper_bound - amount)
         for edge, amount in full.items()
     ]
+    carried = np.abs(intact.flow).tolist()
+    rounding = 0 if network.integral else 2 * math.ulp(intact.upper_bound)
     for edge, answer in zip(doubtful, answers, strict=True):
         if eps:
             least, most = intact.value - answer.upper_bound, intact.upper_bound - answer.value
-        else:  # a cut is rounded once at most, so that equal cuts of fractions cancel
-            least = most = intact.upper_bound - answer.upper_bound
-        if most > 0:
+        else:  # no edge loses more than it carries, which a difference of large floats may miss
+            least = most = min(intact.upper_bound - answer.upper_bound, carried[edge])
+        if most > rounding:
             rows.append(Failure(edge, *network.edge_ends(edge), max(least, 0), most, answer.value))
     rows.sort(key=lambda row: (-row.lost, -row.lost_at_most, row.edge))
     return Failures(intact, rows, len(doubtful))

@@ -81,6 +81,8 @@ def _served(answer: Callable[[Question, float], Any]) -> Callable[..., Any]:
         check_eps(eps)
         _check_options(flow_func, options)
         cutoff, residual = options.get("cutoff"), options.get("residual")
+        if name.startswith("minimum_cut"):
+            cutoff = None  # a flow held to a cutoff shows no cut
         if residual is None and not is_tiny(graph, capacity):
             return answer(Question(graph, _s, _t, capacity, cutoff), eps if cutoff is None else 0)
         # Through a residual network: the caller may read its own afterwards.

@@ -1,6 +1,7 @@
 """Play the point that would have been best so far: bare, regularised or perturbed."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,14 +27,18 @@ def best_point(
     terms = [*curved, Loss(mirror.value, mirror.to_dual)] if mirror else curved
     start = domain.project(np.zeros(domain.n))
     scale = 1 / (np.abs(slope + sum(term.gradient(start) for term in terms)).max() or 1)
-    found = minimize(
-        lambda x: scale * (slope @ x + sum(term.value(x) for term in terms)),
-        start,
-        jac=lambda x: scale * (slope + sum(term.gradient(x) for term in terms)),
-        method="SLSQP",
-        options={"ftol": 1e-15, "maxiter": 1000},
-        **domain.constraints(),
-    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings(
+            "ignore", "Values in x were outside"
+        )  # older scipy clips, and says so
+        found = minimize(
+            lambda x: scale * (slope @ x + sum(term.value(x) for term in terms)),
+            start,
+            jac=lambda x: scale * (slope + sum(term.gradient(x) for term in terms)),
+            method="SLSQP",
+            options={"ftol": 1e-15, "maxiter": 1000},
+            **domain.constraints(),
+        )
     return domain.project(checks.vector(found.x, domain.n, "the minimum of the losses"))
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +28,9 @@ def command(capsys, monkeypatch):
     def run(*arguments):
         with pytest.raises(SystemExit) as ending:
             main([str(argument) for argument in arguments])
-        return Outcome(ending.value.code, *capsys.readouterr())
+        out, err = capsys.readouterr()
+        # Whichever test first needs a kernel would get the notice about compiling.
+        return Outcome(ending.value.code, out, re.sub(r"Compiling .*\n", "", err))
 
     return run
 

@@ -88,6 +88,7 @@ def test_gumbel_noise_makes_the_leader_choose_as_hedge_does():
     assert np.mean(chosen, axis=0) == pytest.approx(hedge.point, abs=0.025)
 
 
+@pytest.mark.filterwarnings("ignore:Values in x were outside")
 @pytest.mark.parametrize("domain", DOMAINS)
 @pytest.mark.parametrize("matrix", [np.eye(3), np.diag([1, 5, 0.2]), SLOPES.T @ SLOPES])
 def test_projections_agree_with_a_general_optimiser(domain, matrix):
