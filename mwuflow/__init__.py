@@ -7,12 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mwuflow.answer.concurrent import ConcurrentResult as ConcurrentResult
     from mwuflow.answer.result import FlowResult as FlowResult
     from mwuflow.answer.result import Interrupted as Interrupted
     from mwuflow.answer.result import Progress as Progress
     from mwuflow.answer.verify import verify as verify
     from mwuflow.batch.outages import failures as failures
     from mwuflow.batch.pairs import max_flows as max_flows
+    from mwuflow.concurrent.solve import concurrent_flow as concurrent_flow
     from mwuflow.electrical.flow import ElectricalFlow as ElectricalFlow
     from mwuflow.electrical.flow import electrical_flow as electrical_flow
     from mwuflow.electrical.multigrid import Multigrid as Multigrid
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from mwuflow.formats import read as read
     from mwuflow.formats.answers.loading import load_solution as load_solution
     from mwuflow.formats.answers.saving import save as save
+    from mwuflow.formats.demands import read_demands as read_demands
     from mwuflow.interop.networkx_flow_func import flow_func as flow_func
     from mwuflow.maxflow.classic import Classic as Classic
     from mwuflow.maxflow.feedback import Feedback as Feedback
@@ -32,6 +35,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "CertificateError": "errors",
     "Classic": "maxflow.classic",
+    "ConcurrentResult": "answer.concurrent",
     "ElectricalFlow": "electrical.flow",
     "Feedback": "maxflow.feedback",
     "FlowResult": "answer.result",
@@ -42,6 +46,7 @@ _HOMES = {
     "Network": "network.network",
     "Progress": "answer.result",
     "PyAMG": "electrical.sparse_solvers",
+    "concurrent_flow": "concurrent.solve",
     "electrical_flow": "electrical.flow",
     "failures": "batch.outages",
     "flow_func": "interop.networkx_flow_func",
@@ -49,6 +54,7 @@ _HOMES = {
     "max_flow": "maxflow.solve",
     "max_flows": "batch.pairs",
     "read": "formats",
+    "read_demands": "formats.demands",
     "save": "formats.answers.saving",
     "verify": "answer.verify",
 }

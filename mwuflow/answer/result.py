@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -158,6 +158,6 @@ class Progress(NamedTuple):
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a solve. `result` is the best certified answer so far."""
 
-    def __init__(self, result: FlowResult) -> None:
+    def __init__(self, result: Any) -> None:
         super().__init__(result)
         self.result = result

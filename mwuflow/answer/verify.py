@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult
+from mwuflow.answer.verify_concurrent import verify_concurrent
 from mwuflow.arrays import Bools, Number, Numbers
 from mwuflow.errors import CertificateError
 from mwuflow.network.network import Network
@@ -14,8 +16,10 @@ from mwuflow.network.numbers import EXACT_IN_FLOAT, join, total
 TOLERANCE = 1e-9  # of the value, for flows in floating point; integer flows get none
 
 
-def verify(result: FlowResult) -> None:
+def verify(result: FlowResult | ConcurrentResult) -> None:
     """Raise CertificateError at the first claim of `result` that does not hold."""
+    if isinstance(result, ConcurrentResult):
+        return verify_concurrent(result)
     network, flow, side = result.network, result.flow, result.source_side
     if flow.shape != (network.edge_count,) or side.shape != (network.node_count,):
         raise CertificateError("the answer has another number of edges or nodes than the graph")

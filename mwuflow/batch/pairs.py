@@ -11,7 +11,7 @@ from mwuflow.batch.flow_tree import answer_by_tree, is_undirected, tree_serves
 from mwuflow.batch.questions import Answer, Question
 from mwuflow.batch.workers import Report, Workers
 from mwuflow.errors import InputError
-from mwuflow.maxflow.solve import check_eps
+from mwuflow.limits import check_limits
 from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
 from mwuflow.network.network import Network
@@ -79,7 +79,7 @@ def max_flows(
     Client, or on the Dask cluster at the address `scheduler`. `callback(done, total)` counts them.
     The other arguments are those of `max_flow`.
     """
-    check_eps(eps)
+    check_limits(eps)
     crew = Workers(workers, executor, scheduler)
     if pairs is not None and nodes is not None:
         raise InputError("give either the pairs, or the nodes to pair up, but not both")

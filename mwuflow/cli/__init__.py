@@ -10,6 +10,7 @@ import typer
 
 import mwuflow
 from mwuflow.cli.compare import compare
+from mwuflow.cli.concurrent import concurrent
 from mwuflow.cli.exits import reporting_failures
 from mwuflow.cli.failures import failures
 from mwuflow.cli.groups import with_option_groups
@@ -28,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (solve, info, pairs, failures, compare, verify, regret):
+for command in (solve, concurrent, info, pairs, failures, compare, verify, regret):
     app.command()(reporting_failures(with_option_groups(command)))
 
 

@@ -15,6 +15,16 @@ if TYPE_CHECKING:
 DEFAULT_EPS = 0.01
 
 AsJson = Annotated[bool, Option("--json", help="Write one JSON object instead of text.")]
+Eps = Annotated[
+    float | None,
+    Option(metavar="E", help=f"Stop once within this share of the bound. Default: {DEFAULT_EPS}."),
+]
+TimeLimit = Annotated[
+    float | None, Option(metavar="S", help="Stop solving after this many seconds.")
+]
+Threads = Annotated[
+    int | None, Option(metavar="N", help="Threads to use. Default: one for each core.")
+]
 
 
 @dataclass(frozen=True)
@@ -100,19 +110,11 @@ class Ends:
 
 @dataclass(frozen=True)
 class Stopping:
-    eps: Annotated[
-        float | None,
-        Option(
-            metavar="E",
-            help=f"Stop once the flow is within this share of the bound. Default: {DEFAULT_EPS}.",
-        ),
-    ] = None
+    eps: Eps = None
     exact: Annotated[bool, Option("--exact", help="Find the maximum itself, as --eps 0 does.")] = (
         False
     )
-    time_limit: Annotated[
-        float | None, Option(metavar="S", help="Stop solving after this many seconds.")
-    ] = None
+    time_limit: TimeLimit = None
 
     def __post_init__(self) -> None:
         if self.exact and self.eps:
@@ -142,9 +144,7 @@ class Algorithm:
         MethodName, Option(help="The flow method. classic needs an undirected graph.")
     ] = MethodName.Feedback
     solver: Annotated[SolverName, Option(help="The Laplacian solver.")] = SolverName.Multigrid
-    threads: Annotated[
-        int | None, Option(metavar="N", help="Threads to use. Default: one for each core.")
-    ] = None
+    threads: Threads = None
 
     def objects(self) -> tuple[Any, Any]:
         """The method and the solver. Each choice is named after its public class."""

@@ -12,7 +12,7 @@ from mwuflow.interop import arcs
 from mwuflow.interop.networkx_flow_func import flow_func as exact_flow_func
 from mwuflow.interop.networkx_flow_func import is_tiny
 from mwuflow.interop.networkx_question import Question
-from mwuflow.maxflow.solve import check_eps
+from mwuflow.limits import check_limits
 
 _REPLACEABLE = (
     builtin.boykov_kolmogorov,
@@ -78,7 +78,7 @@ def _served(answer: Callable[[Question, float], Any]) -> Callable[..., Any]:
         **options: Any,
     ) -> Any:
         graph = _original(flowG)
-        check_eps(eps)
+        check_limits(eps)
         _check_options(flow_func, options)
         cutoff, residual = options.get("cutoff"), options.get("residual")
         if name.startswith("minimum_cut"):

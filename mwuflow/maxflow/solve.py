@@ -1,6 +1,5 @@
 """`max_flow`: from the user's graph to a run, and from its answer back to the user's names."""
 
-import numbers
 import time
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +12,7 @@ from mwuflow.electrical.laplacian import LaplacianSolver, check_solver
 from mwuflow.electrical.multigrid import Multigrid
 from mwuflow.errors import InputError
 from mwuflow.layout.graph import BlockGraph
+from mwuflow.limits import check_limits
 from mwuflow.maxflow.feedback import Feedback
 from mwuflow.maxflow.method import Method
 from mwuflow.maxflow.run import Run
@@ -52,7 +52,8 @@ def max_flow(
     """
     started = time.perf_counter()
     method, solver = method or Feedback(), solver or Multigrid()
-    _check_options(eps, time_limit, threads, method, solver)
+    check_limits(eps, time_limit, threads)
+    _check_algorithm(method, solver)
     network = as_network(graph, directed, prefer_undirected=method.undirected_only).using(
         capacity,
         default_capacity=default_capacity,
@@ -99,19 +100,7 @@ def max_flow(
     return result
 
 
-def check_eps(eps: float) -> None:
-    if not (isinstance(eps, numbers.Real) and 0 <= eps < 1):
-        raise InputError(f"eps must be 0 or more and below 1, not {eps!r}")
-
-
-def _check_options(
-    eps: float, time_limit: float | None, threads: int | None, method: Any, solver: Any
-) -> None:
-    check_eps(eps)
-    if not (time_limit is None or (isinstance(time_limit, numbers.Real) and time_limit >= 0)):
-        raise InputError(f"the time limit must be 0 or more seconds, not {time_limit!r}")
-    if not (threads is None or (isinstance(threads, numbers.Integral) and threads >= 1)):
-        raise InputError(f"threads must be 1 or more, not {threads!r}")
+def _check_algorithm(method: Any, solver: Any) -> None:
     if isinstance(method, type) or not hasattr(method, "rounds"):
         raise InputError(f"method must be mwuflow.Feedback() or mwuflow.Classic(), not {method!r}")
     check_solver(solver)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult, Progress
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
@@ -40,6 +41,16 @@ def flow(result: FlowResult, file: File | None = None) -> "Figure":
     if not result.exact:
         title = f"Flow {_short(result.value)}, upper bound {_short(result.upper_bound)}"
     return network(scene, file, history=_from_start_to_answer(result), title=title)
+
+
+def concurrent(result: ConcurrentResult, file: File | None = None) -> "Figure":
+    """A concurrent flow with its binding links, beside its bounds."""
+    binding = np.zeros(result.network.edge_count, bool)
+    binding[[link.edge for link in result.bottleneck.links]] = True
+    capacity = result.lanes.capacity.reshape(-1, 2).max(axis=1)
+    scene = Scene(result.network, capacity, result.utilisation, binding, highlight_name="Binding")
+    title = f"{_short(result.value)} times the demands, upper bound {_short(result.upper_bound)}"
+    return network(scene, file, history=result.history, title=title, quantity="Multiple")
 
 
 def _from_start_to_answer(result: FlowResult) -> list[Progress]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult
 from mwuflow.arrays import Ints, Number
 from mwuflow.errors import InputError
@@ -16,6 +17,7 @@ from mwuflow.network.columns import Column, LazyColumn, as_number, cells, spelli
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
+Answer = FlowResult | ConcurrentResult
 Columns = dict[str, Sequence[Any]]
 
 
@@ -29,7 +31,7 @@ class Annotated(NamedTuple):
     edges: Columns
 
 
-def annotated(result: FlowResult) -> Annotated:
+def annotated(result: Answer) -> Annotated:
     network = result.network
     names = node_names(network).tolist()
     if len(set(names)) < len(names):
@@ -105,18 +107,20 @@ def _typed(column: Column) -> list[Any]:
     return values
 
 
-def _graph_columns(result: FlowResult) -> Columns:
+def _graph_columns(result: Answer) -> Columns:
     added: Columns = {"flow_value": [result.value], "upper_bound": [result.upper_bound]}
-    if len(result.sources) == len(result.sinks) == 1:
+    if isinstance(result, FlowResult) and len(result.sources) == len(result.sinks) == 1:
         added |= {"source": [str(result.sources[0])], "sink": [str(result.sinks[0])]}
     own = _listed({name: [value] for name, value in result.network.graph_attributes.items()})
     return merged(own, added, reserved=("source", "sink"))
 
 
-def _node_columns(result: FlowResult, names: list[str]) -> Columns:
-    added: Columns = {"label": names, "source_side": result.source_side.astype(int).tolist()}
-    if result.node_in_cut is not None:
-        added["in_cut"] = result.node_in_cut.astype(int).tolist()
+def _node_columns(result: Answer, names: list[str]) -> Columns:
+    added: Columns = {"label": names}
+    if isinstance(result, FlowResult):
+        added["source_side"] = result.source_side.astype(int).tolist()
+        if result.node_in_cut is not None:
+            added["in_cut"] = result.node_in_cut.astype(int).tolist()
     own = _listed(result.network.node_attributes)
     if not {"x", "y"} & own.keys():
         own |= drawn_coordinates(own)
@@ -135,8 +139,8 @@ def drawn_coordinates(own: Mapping[str, Column]) -> Columns:
     return {name: [p and p[axis] for p in places] for axis, name in axes}
 
 
-def _edge_columns(result: FlowResult, doubled: Ints) -> Columns:
-    network, table = result.network, edge_table(result)
+def _edge_columns(result: Answer, doubled: Ints) -> Columns:
+    network = result.network
     copied = doubled.tolist()
     own: Columns = {
         name: [*column, *(column[edge] for edge in copied)]
@@ -146,13 +150,35 @@ def _edge_columns(result: FlowResult, doubled: Ints) -> Columns:
     if not _states_capacity(network):
         both = np.concatenate([network.capacity, network.reverse_capacity[doubled]])
         added["capacity"] = both.tolist()
+    if isinstance(result, FlowResult):
+        return merged(own, added | _flow_columns(result, doubled))
+    return merged(own, added | _load_columns(result, doubled))
+
+
+def _load_columns(result: ConcurrentResult, doubled: Ints) -> Columns:
+    """The two arcs of an edge whose directions share a lane both show that lane."""
+    if not np.any(result.network.directed):
+        return {name: getattr(result, name).tolist() for name in ("load", "utilisation", "price")}
+    lane = result.lanes.of_dart[np.r_[2 * np.arange(result.network.edge_count), 2 * doubled + 1]]
+    load, capacity = result.lane_load[lane], result.lanes.capacity[lane]
+    share = load / np.where(capacity > 0, capacity, 1)
+    return {
+        "load": load.tolist(),
+        "utilisation": share.tolist(),
+        "price": result.lane_price[lane].tolist(),
+    }
+
+
+def _flow_columns(result: FlowResult, doubled: Ints) -> Columns:
+    network, table = result.network, edge_table(result)
+    added: Columns = {}
     against = result.flow[doubled] < 0
     cut_against = ~result.source_side[network.tail[doubled]]
     for name, moves in {"flow": against, "utilisation": against, "in_cut": cut_against}.items():
         first, second = table[name].copy(), np.where(moves, np.abs(table[name][doubled]), 0)
         first[doubled[moves]] = 0
         added[name] = np.concatenate([first, second]).tolist()
-    return merged(own, added)
+    return added
 
 
 def _states_capacity(network: Network) -> bool:

@@ -9,8 +9,8 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from mwuflow.answer.result import FlowResult
 from mwuflow.formats.answers.annotated import (
+    Answer,
     Columns,
     annotated,
     free_name,
@@ -24,7 +24,7 @@ _NEEDS_ENTITY = re.compile(r'[^ -~]|[&"]')
 _SMALL_ID = re.compile(r"0|[1-9][0-9]{0,8}")
 
 
-def write_gml(stream: TextIO, result: FlowResult) -> None:
+def write_gml(stream: TextIO, result: Answer) -> None:
     graph = annotated(result)
     nodes = _with_drawing(graph.nodes)
     if all(map(_SMALL_ID.fullmatch, graph.ids)):

@@ -5,8 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
 
-from mwuflow.answer.result import FlowResult
-from mwuflow.formats.answers.annotated import Columns, annotated, free_name, place, plain, rows
+from mwuflow.formats.answers.annotated import (
+    Answer,
+    Columns,
+    annotated,
+    free_name,
+    place,
+    plain,
+    rows,
+)
 
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
@@ -18,7 +25,7 @@ _JAVA_SPELLINGS = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 _NODE_SIZE = 30.0
 
 
-def write_graphml(stream: TextIO, result: FlowResult) -> None:
+def write_graphml(stream: TextIO, result: Answer) -> None:
     graph = annotated(result)
     ids = list(map(_escaped, graph.ids))
     stream.write(_OPENING)

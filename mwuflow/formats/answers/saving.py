@@ -3,18 +3,20 @@
 import os
 from collections.abc import Callable
 from pathlib import PurePath
-from typing import TextIO
+from typing import Any, TextIO
 
+from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
 from mwuflow.formats.answers.atomic import atomic_text, destination
+from mwuflow.formats.answers.concurrent import write_edges, write_routing
 from mwuflow.formats.answers.csv_writer import write_csv
 from mwuflow.formats.answers.edge_table import edge_table
 from mwuflow.formats.answers.gml_writer import write_gml
 from mwuflow.formats.answers.graphml_writer import write_graphml
 from mwuflow.formats.answers.solution import write_solution
 
-Writer = Callable[[TextIO, FlowResult], None]
+Writer = Callable[[TextIO, Any], None]
 
 
 def _write_edges(stream: TextIO, result: FlowResult) -> None:
@@ -29,10 +31,13 @@ WRITERS: dict[str, Writer] = {
 }
 
 
-def save(result: FlowResult, path: str | os.PathLike[str]) -> None:
+CONCURRENT_WRITERS = WRITERS | {".csv": write_edges, ".json": write_routing}
+
+
+def save(result: FlowResult | ConcurrentResult, path: str | os.PathLike[str]) -> None:
     """Write the edges (.csv), the solution (.json) or the graph (.gml, .graphml), atomically."""
     file = os.fspath(path)
-    write = _writer(file)
+    write = _writer(file, WRITERS if isinstance(result, FlowResult) else CONCURRENT_WRITERS)
     with atomic_text(file, [result.network.file]) as stream:
         write(stream, result)
 
@@ -40,10 +45,10 @@ def save(result: FlowResult, path: str | os.PathLike[str]) -> None:
 def check_savable(file: str, graph_file: str) -> None:
     """Raise now what `save` would raise after a long solve."""
     destination(file, [graph_file])
-    _writer(file)
+    _writer(file, WRITERS)
 
 
-def _writer(file: str) -> Writer:
-    if (writer := WRITERS.get(PurePath(file).suffix.lower())) is None:
+def _writer(file: str, writers: dict[str, Writer]) -> Writer:
+    if (writer := writers.get(PurePath(file).suffix.lower())) is None:
         raise InputError(f"the output's name must end in {' or '.join(WRITERS)}", file or None)
     return writer

@@ -1,0 +1,1 @@
+"""Maximum concurrent flow: Hedge over shortest paths."""

@@ -1,0 +1,91 @@
+"""A concurrent flow as a table of edges, and as a JSON record."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+import numpy as np
+
+from mwuflow.answer.concurrent import ConcurrentResult
+from mwuflow.formats.answers.csv_writer import write_csv
+from mwuflow.formats.answers.edge_table import node_names
+from mwuflow.formats.answers.json_writer import write_json
+
+
+def edge_columns(result: ConcurrentResult) -> dict[str, list[Any]]:
+    """Where each direction has a capacity of its own, the reverse one has columns of its own."""
+    network, names = result.network, node_names(result.network)
+    capacity, load, price = (
+        lanes.reshape(-1, 2).T
+        for lanes in (result.lanes.capacity, result.lane_load, result.lane_price)
+    )
+    columns = {"tail": names[network.tail], "head": names[network.head]}
+    for way, prefix in enumerate(["", "reverse_"][: 1 + bool(capacity[1].any())]):
+        share = load[way] / np.where(capacity[way] > 0, capacity[way], 1)
+        amounts = {
+            "capacity": capacity[way],
+            "load": load[way],
+            "utilisation": share,
+            "price": price[way],
+        }
+        columns |= {prefix + name: column for name, column in amounts.items()}
+    return {name: column.tolist() for name, column in columns.items()}
+
+
+def concurrent_record(result: ConcurrentResult) -> dict[str, Any]:
+    links, limit = result.bottleneck
+    return {
+        "value": result.value,
+        "upper_bound": result.upper_bound,
+        "gap": result.gap,
+        "converged": result.converged,
+        "worst_utilisation": 1 / result.value if result.value else None,
+        "binding_links": [
+            {
+                "tail": str(link.tail),
+                "head": str(link.head),
+                "capacity": link.capacity,
+                "price": link.price,
+            }
+            for link in links
+        ],
+        "binding_limit": limit,
+        "unreachable": [
+            [str(origin), str(destination)] for origin, destination in result.unreachable
+        ],
+        "rounds": result.rounds,
+    }
+
+
+def write_edges(stream: TextIO, result: ConcurrentResult) -> None:
+    write_csv(stream, edge_columns(result))
+
+
+def write_routing(stream: TextIO, result: ConcurrentResult) -> None:
+    columns = edge_columns(result)
+    edges = (
+        {name: None if cell == math.inf else cell for name, cell in zip(columns, row, strict=True)}
+        for row in zip(*columns.values(), strict=True)
+    )
+    opening = {"format": "mwuflow-concurrent-flow", "version": 1, "duplex": result.duplex}
+    write_json(
+        stream,
+        {**opening, **concurrent_record(result), "edges": edges, "demands": _demands(result)},
+    )
+
+
+def _demands(result: ConcurrentResult) -> Iterator[dict[str, Any]]:
+    origins, destinations = map(result.network.nodes.named, result.demands[:2])
+    for origin, destination, amount in zip(
+        origins, destinations, result.demands.amount.tolist(), strict=True
+    ):
+        paths = [
+            {"amount": path.amount, "edges": path.edges}
+            for path in result.paths(origin, destination)
+        ]
+        yield {
+            "origin": str(origin),
+            "destination": str(destination),
+            "amount": amount,
+            "paths": paths,
+        }
