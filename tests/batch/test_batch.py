@@ -112,3 +112,9 @@ def test_failures_with_node_capacities_and_several_sinks(seed):
         rest = nx.restricted_view(graph, [], [edge]).copy()
         left = mwuflow.max_flow(rest, 0, [7, 8], eps=0, node_capacity="limit").value
         assert lost.get(number, 0) == found.intact.value - left
+
+
+def test_rounding_is_no_loss():
+    edges = [0, 0, 3, 2, 2, 4], [2, 3, 2, 1, 4, 1], [0.1, 0.2, 0.2, 0.3, 0.3, 0.3]
+    ranking = mwuflow.failures(mwuflow.Network.from_arrays(*edges), 0, 1, directed=False).ranking
+    assert sorted(row.edge for row in ranking) == [0, 1, 2]
