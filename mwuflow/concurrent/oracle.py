@@ -23,7 +23,9 @@ from mwuflow.network.demands import Demands
 from mwuflow.network.lanes import Lanes
 
 FIRST_ETA, ETA_GROWTH, LAST_ETA = 3.0, 1.5, 1e9
-PASSES = 4
+PASSES = 3
+MARGIN = 0.1  # of the gap, times the mean distance: too little to shift flow for
+SETTLED = 0.7  # of the gap: the most that detours may account for when η rises
 LIGHTEST = 1e-30  # weight; a lane at 0 would never notice that it is filling up
 GROUP_WORK = 30_000  # origins times darts that are worth a task of their own
 
@@ -66,8 +68,9 @@ class PathOracle:
         upper = worth / cost if cost else math.inf
         if self._worst and cost:
             detour = 1 - cost / (length * self._load).sum()
-            self._shift(length.copy())
-            if detour <= (1 - 1 / (self._worst * upper)) / 2:
+            gap = 1 - 1 / (self._worst * upper)
+            self._shift(length.copy(), MARGIN * gap * cost / self._demands.amount.sum())
+            if detour <= SETTLED * gap:
                 self._eta = min(self._eta * ETA_GROWTH, LAST_ETA)
         self._measure_loads()
         before = self._exponent
@@ -86,11 +89,11 @@ class PathOracle:
         self._routings = [routing for routing, _ in found]
         return np.concatenate([distance for _, distance in found])
 
-    def _shift(self, length: Floats) -> None:
+    def _shift(self, length: Floats, margin: float) -> None:
         rate, sign = self._narrowness * (self._eta / self._worst), np.zeros(len(length), np.int8)
         for _ in range(PASSES):
             for routing in self._routings:
-                shift(*routing, self._lane, rate, length, sign)
+                shift(*routing, self._lane, rate, length, sign, margin)
 
     def _measure_loads(self) -> None:
         loads = np.zeros((len(self._routings), len(self._load)))

@@ -27,19 +27,23 @@ def add_loads(
 @kernel
 def shift(
     first_path: Ints, amount: Floats, first_dart: Ints, darts: Ints,
-    lane: Ints, rate: Floats, length: Floats, sign: Ints,
+    lane: Ints, rate: Floats, length: Floats, sign: Ints, margin: float,
 ) -> None:  # fmt: skip
-    """`rate` is sharpness / capacity for each lane. `sign` is scratch, and all zero."""
+    """`rate` is sharpness / capacity for each lane. `sign` is scratch, and all zero.
+
+    A demand whose paths differ in length by less than `margin` is left alone.
+    """
     for k in range(len(first_path) - 1):
         if first_path[k + 1] - first_path[k] < 2:
             continue
-        best, least = first_path[k], math.inf
+        best, least, most = first_path[k], math.inf, 0.0
         for path in range(first_path[k], first_path[k + 1]):
-            cost = 0.0
-            for dart in darts[first_dart[path] : first_dart[path + 1]]:
-                cost += length[lane[dart]]
+            cost = _cost(darts[first_dart[path] : first_dart[path + 1]], lane, length)
+            most = max(most, cost if amount[path] > 0 else 0.0)
             if cost < least:
                 best, least = path, cost
+        if most - least < margin:
+            continue
         onto = darts[first_dart[best] : first_dart[best + 1]]
         for path in range(first_path[k], first_path[k + 1]):
             if path != best and amount[path] > 0:
@@ -47,6 +51,14 @@ def shift(
                 moved = _newton_step(off, onto, amount[path], lane, rate, length, sign)
                 amount[path] -= moved
                 amount[best] += moved
+
+
+@subroutine
+def _cost(darts: Ints, lane: Ints, length: Floats) -> float:
+    cost = 0.0
+    for dart in darts:
+        cost += length[lane[dart]]
+    return cost
 
 
 @subroutine

@@ -28,7 +28,7 @@ def concurrent_optimum(
         owner, dart = owner[allowed], dart[allowed]
     limited = (roads.capacity > 0) & (roads.capacity < math.inf)
     unit = np.median(roads.capacity[limited]) if limited.any() else 1.0
-    amount = demands.amount / demands.amount.sum()
+    amount = demands.amount / demands.amount.mean()
 
     # The last variable is the multiple. Rows of `balance` are (origin, node) pairs.
     flows, ones = np.arange(len(dart)), np.ones(len(dart))
@@ -52,4 +52,4 @@ def concurrent_optimum(
         method="highs-ipm",
         options={} if time_limit is None else {"time_limit": time_limit},
     )
-    return max(0.0, float(-answer.fun * unit / demands.amount.sum())) if answer.success else None
+    return max(0.0, float(-answer.fun * unit / demands.amount.mean())) if answer.success else None
