@@ -152,6 +152,7 @@ def _verdict(result: "ConcurrentResult") -> Iterator[str]:
     yield from aligned(rows, right=[3, 4])
     if len(links) > _SHOWN:
         yield f"  and {len(links) - _SHOWN:,} more, none dearer; --json lists them all"
+    yield "A price is the most that one more unit of capacity adds to the upper bound."
 
 
 def _share(share: float, upwards: bool) -> str:

@@ -46,7 +46,7 @@ class PathOracle:
         darts = lanes.open_darts
         darts = darts[np.argsort(lanes.tail[darts], kind="stable")]
         start = np.searchsorted(lanes.tail[darts], np.arange(len(zones) + 1))
-        columns = start, darts, lanes.head[darts], lanes.of_dart[darts], lanes.tail
+        columns = start, darts, lanes.head[darts], lanes.tail
         self._roads = Roads._make([*(column.astype(np.uint32) for column in columns), zones])
         self._lane, self._capacity = lanes.of_dart.astype(np.uint32), lanes.capacity
         self.limited = np.flatnonzero(
@@ -81,7 +81,7 @@ class PathOracle:
         return Reply(before - self._exponent, attempt)
 
     def _renew(self, length: Floats) -> Floats:
-        along = length[self._roads.lane]
+        along = length[self._lane[self._roads.dart]]
         found = in_parallel(
             lambda i: renewed(self._roads, along, self._groups[i], self._routings[i]),
             len(self._groups),

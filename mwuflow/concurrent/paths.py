@@ -17,7 +17,6 @@ class Roads(NamedTuple):
     start: Ints
     dart: Ints
     to: Ints
-    lane: Ints
     tail: Ints  # of every dart
     zone: Bools  # for each node
 
@@ -96,7 +95,7 @@ def _same(darts: Ints, first: int, second: int, steps: int) -> bool:
 
 @kernel
 def _renew(
-    begin: int, start: Ints, dart: Ints, to: Ints, lane: Ints, tail: Ints, zone: Bools,
+    begin: int, start: Ints, dart: Ints, to: Ints, tail: Ints, zone: Bools,
     length: Floats, reach: Floats, via: Ints, keys: Floats, heap: Ints,
     origin: Ints, destination: Ints, wanted: Floats,
     old_path: Ints, old_amount: Floats, old_dart: Ints, old_darts: Ints,

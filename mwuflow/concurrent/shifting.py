@@ -1,6 +1,7 @@
 """Move flow from each demand's dearer paths to its cheapest.
 
-A lane's length is exp(sharpness · congestion) / capacity, the slope of a potential. Moving x from
+A lane's length is exp(sharpness · congestion) / capacity, with sharpness η / worst congestion.
+ Moving x from
 one path to another changes their difference in length by about x · sharpness · Σ length / capacity
 over the lanes they do not share. So a Newton step evens them out; it is limited so that no length
 changes more than e-fold.

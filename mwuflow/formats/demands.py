@@ -11,7 +11,7 @@ from mwuflow.formats.tables.rows import Rows, read_rows
 from mwuflow.formats.text import Text, inner_extension, load_text
 from mwuflow.formats.tntp_metadata import read_metadata
 from mwuflow.network.columns import NotANumber, numeric, parse_number
-from mwuflow.network.demands import Demands, demand_columns, from_columns
+from mwuflow.network.demands import Demands, demand_columns, from_columns, role
 from mwuflow.network.end_names import usual_ends
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import Nodes
@@ -31,11 +31,11 @@ def read_demands(path: str | os.PathLike[str], network: Network) -> Demands:
     names = rows.table.column_names
     top = names if rows.has_header else [column[0].as_py() for column in rows.table.columns]
     known = [name is not None and network.nodes.find(name) is not None for name in top]
-    labelled = len(top) > 1 and not known[0] and not usual_ends([name or "" for name in top])
-    if labelled and (all(known[1:]) or (len(top) > 3 and any(known[1:]))):
-        return _from_matrix(rows, top[1:], network.nodes)
-    if len(top) == 3 and not rows.has_header and top[2] and top[2][0].isalpha() and not any(known):
-        rows = _below_first(rows)
+    corner = top[0] or ""
+    numbered = corner.isdigit() and len(top) == 3  # a triple whose origin is unknown
+    labelled = len(top) > 1 and not (known[0] or numbered or usual_ends([n or "" for n in top]))
+    if labelled and (all(known[1:]) or (any(known[1:]) and (len(top) > 3 or not corner))):
+        return _from_matrix(rows, top[1:], network.nodes, turned=role(corner) == 1)
     if (columns := demand_columns(names)) is None:
         raise text.error(
             "demands need the columns origin, destination and amount, or else a matrix with node "
@@ -57,8 +57,8 @@ def _below_first(rows: Rows) -> Rows:
     return _Below(rows.table.slice(1), True, rows.first_line, rows.body)
 
 
-def _from_matrix(rows: Rows, destinations: list[Any], nodes: Nodes) -> Demands:
-    """Origins run down the side. An empty cell is no demand."""
+def _from_matrix(rows: Rows, destinations: list[Any], nodes: Nodes, turned: bool) -> Demands:
+    """Origins run down the side, unless the corner says otherwise. An empty cell is no demand."""
     rows, side = rows if rows.has_header else _below_first(rows), rows.table.column_names[0]
     check_filled(rows.table, [side], rows.error)
     origins, columns = rows.table[side].to_pylist(), []
@@ -67,10 +67,11 @@ def _from_matrix(rows: Rows, destinations: list[Any], nodes: Nodes) -> Demands:
             columns.append(numeric(replace(column, line=rows.line)).values)
         except NotANumber as bad:
             raise rows.error(bad.row, f"has the amount {bad.value!r:.40}: write a number") from None
+    ends = origins * len(destinations), [name for name in destinations for _ in origins]
     return from_columns(
         nodes,
-        origins * len(destinations),
-        [name for name in destinations for _ in origins],
+        ends[turned],
+        ends[not turned],
         np.concatenate(columns),
         lambda cell, complaint: rows.error(cell % len(origins), complaint),
     )

@@ -1,5 +1,7 @@
 """A traffic matrix: how much wants to go from each origin to each destination."""
 
+import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +15,10 @@ from mwuflow.network.nodes import Nodes
 
 RowError = Callable[[int, str], InputError]
 _AMOUNTS = ("amount", "demand", "trips", "volume", "traffic", "flow", "value", "weight")
+_ROLES = [
+    re.compile(r"(?i)(?<![a-z])(o|orig|origins?|from|source|src|start)(?![a-z])"),
+    re.compile(r"(?i)(?<![a-z])(d|dest|destinations?|to|target|sink|dst|end)(?![a-z])"),
+]
 
 
 class Demands(NamedTuple):
@@ -23,14 +29,25 @@ class Demands(NamedTuple):
     amount: Floats
 
 
+class _OnNodes(Demands):
+    """Remembers whose indices these are, so that another network finds its nodes by name."""
+
+    nodes: Nodes
+
+
 def as_demands(nodes: Nodes, given: Any) -> Demands:
     """From triples, a mapping of pairs, a table, or a square matrix in the order of the nodes."""
-    if isinstance(given, Demands):
-        return given
+    if isinstance(given, _OnNodes):
+        if given.nodes is nodes:
+            return given
+        origins, destinations = map(given.nodes.named, given[:2])
+        return from_columns(nodes, origins, destinations, given.amount)
+    if isinstance(given, str | os.PathLike):
+        raise InputError("read a file of demands with mwuflow.read_demands(path, network)")
     if hasattr(given, "tocoo") or isinstance(given, np.ndarray):
         return _from_matrix(nodes, given)
     if hasattr(given, "columns"):
-        return from_columns(nodes, *_of_table(given))
+        return from_columns(nodes, *_of_table(nodes, given))
     try:
         rows = (
             [(*pair, x) for pair, x in given.items()] if isinstance(given, Mapping) else list(given)
@@ -46,12 +63,26 @@ def as_demands(nodes: Nodes, given: Any) -> Demands:
 def demand_columns(names: Sequence[str]) -> tuple[str, str, str] | None:
     """The origin's, the destination's and the amount's column, if the names settle them."""
     ends = usual_ends(names)
+    if not ends:
+        origins, destinations = ([name for name in names if role(name) == way] for way in (0, 1))
+        ends = [(origin, destination) for origin in origins for destination in destinations]
+        telling = origins or destinations or any(spellings(usual, names[:2]) for usual in _AMOUNTS)
+        if len(names) == 3 and not telling:
+            return names[0], names[1], names[2]
     if len(ends) != 1:
-        return (names[0], names[1], names[2]) if len(names) == 3 and not ends else None
+        return None
     others = [name for name in names if name not in ends[0]]
     if len(others) > 1:
         others = [name for usual in _AMOUNTS for name in spellings(usual, others)]
     return (*ends[0], others[0]) if len(others) == 1 else None
+
+
+def role(name: str) -> int | None:
+    """0 if the first telling word of a heading means the origin, 1 if the destination."""
+    found = [
+        (match.start(), way) for way, words in enumerate(_ROLES) if (match := words.search(name))
+    ]
+    return min(found)[1] if found else None
 
 
 def _numbered(row: int, complaint: str) -> InputError:
@@ -63,7 +94,7 @@ def from_columns(
 ) -> Demands:
     """Repeated pairs add up. Zero demands, and a node's demand to itself, are dropped."""
     ends = [_indices(nodes, names, error) for names in (origins, destinations)]
-    return _merged(len(nodes), ends[0], ends[1], amounts, error)
+    return _merged(nodes, ends[0], ends[1], amounts, error)
 
 
 def _indices(nodes: Nodes, names: Any, error: RowError) -> Ints:
@@ -80,7 +111,9 @@ def _indices(nodes: Nodes, names: Any, error: RowError) -> Ints:
     return indices
 
 
-def _merged(n: int, origin: Ints, destination: Ints, amounts: Any, error: RowError) -> Demands:
+def _merged(
+    nodes: Nodes, origin: Ints, destination: Ints, amounts: Any, error: RowError
+) -> Demands:
     try:
         values, missing = numeric(amounts)
         amount = values.astype(float)
@@ -94,12 +127,15 @@ def _merged(n: int, origin: Ints, destination: Ints, amounts: Any, error: RowErr
         row = int(fine.argmin())
         kind = "a negative amount" if amount[row] < 0 else "an amount that is not finite"
         raise error(row, f"has {kind}, {values[row]}: correct it")
+    n = len(nodes)
     kept = (amount > 0) & (origin != destination)
     pairs, pair = np.unique(
         origin[kept].astype(np.int64) * n + destination[kept], return_inverse=True
     )
     first, second = np.divmod(pairs, max(n, 1))
-    return Demands(first, second, np.bincount(pair, amount[kept], len(pairs)).astype(float))
+    demands = _OnNodes(first, second, np.bincount(pair, amount[kept], len(pairs)).astype(float))
+    demands.nodes = nodes
+    return demands
 
 
 def _from_matrix(nodes: Nodes, matrix: Any) -> Demands:
@@ -116,7 +152,7 @@ def _from_matrix(nodes: Nodes, matrix: Any) -> Demands:
         pair = f"{nodes[cells.row[entry]]!r} to {nodes[cells.col[entry]]!r}"
         return InputError(f"the demand from {pair} {complaint}")
 
-    return _merged(n, cells.row, cells.col, cells.data, error)
+    return _merged(nodes, cells.row, cells.col, cells.data, error)
 
 
 def _whole(name: Any) -> Any:
@@ -124,15 +160,19 @@ def _whole(name: Any) -> Any:
     return int(name) if isinstance(name, float) and name.is_integer() else name
 
 
-def _of_table(table: Any) -> tuple[Any, Any, Any]:
+def _of_table(nodes: Nodes, table: Any) -> tuple[Any, Any, Any]:
     """A pandas, polars or Arrow table of triples, or a pandas matrix with nodes along both axes."""
     labels = list(getattr(table, "column_names", table.columns))
-    if hasattr(table, "loc") and set(table.index) == set(labels) and table.index.dtype != np.int64:
-        return (
-            np.repeat(table.index.to_numpy(), len(labels)),
-            labels * len(labels),
-            table.to_numpy().ravel(),
-        )
+    if hasattr(table, "loc") and all(
+        nodes.find(name) is not None for name in [*labels, *table.index]
+    ):
+        if labels == [0, 1, 2] and table.shape != (len(nodes), len(nodes)):
+            raise InputError(
+                "these could be triples or a matrix: name the columns, or pass an array"
+            )
+        matrix = table.T if role(str(table.index.name)) == 1 else table
+        side = [name for name in matrix.index for _ in matrix.columns]
+        return side, list(matrix.columns) * len(matrix), matrix.fillna(0).to_numpy().ravel()
     names = list(map(str, labels))
     if (chosen := demand_columns(names)) is None:
         raise InputError(f"name the demands' columns origin, destination and amount, not {names}")

@@ -55,6 +55,8 @@ def test_it_speaks_plainly(concurrent):
         ("from,to,amount\n1,3,2\n1,9,2", ["line 3", "no node '9'"]),
         ("from,to,amount\n1,3,-2", ["line 2", "negative"]),
         (TRIPS, ["line 2", "cut short"]),
+        ("9,2,3\n2,3,1\n1,3,2", ["line 1", "no node '9'"]),
+        (",1,33\n1,0,1\n3,2,0", ["no node '33'"]),
         (TRIPS + "3 :", ["line 7"]),
         ("0,1,2,3\n1,0,0,0\n2,0,0,0\n3,0,0,0", ["no demand"]),
     ],
@@ -83,3 +85,16 @@ def test_the_demands_are_never_replaced(command, tmp_path):
         command("concurrent", "data/graph.gml", "--demands", demands, "--output", demands).code == 2
     )
     assert demands.read_text() == "Westhaven,Eastport,5"
+
+
+@pytest.mark.parametrize(
+    "demands",
+    [
+        "d_zone_id,o_zone_id,volume\n3,1,3",
+        "trips,o,d\n3,1,3",
+        "to\\from,1,3\n1,0,0\n3,3,0",
+        "x,y,z\n1,3,3",
+    ],
+)
+def test_headings_say_which_way_demands_go(concurrent, demands):
+    assert concurrent(demands, "--json", direction="--directed").json["value"] == pytest.approx(2)

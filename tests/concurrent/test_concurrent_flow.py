@@ -156,3 +156,16 @@ def test_the_answer_depends_neither_on_threads_nor_on_compiling():
     compiled = solve(*small)
     Interpreter.seconds_left = 1000
     assert np.array_equal(compiled.load, solve(*small).load)
+
+
+def test_a_frame_of_numbered_zones_is_a_matrix():
+    matrix = np.array([[0, 1, 2], [1, 0, 2], [2, 1, 0]])
+    assert_encloses(solve(nx.path_graph(3), pd.DataFrame(matrix)), 1 / 7)
+    pivot = pd.DataFrame({"c": [3, math.nan]}, index=["a", "c"])
+    assert_encloses(solve(LINE, pivot), 2)
+
+
+def test_demands_follow_their_names_to_another_network():
+    demands = solve(LINE, [("a", "b", 1)]).demands
+    other = nx.Graph([("c", "b", {"capacity": 1}), ("b", "a", {"capacity": 100})])
+    assert_encloses(solve(other, demands), 100)
