@@ -24,14 +24,20 @@ def _updates():
     g = np.random.default_rng(0).standard_normal(N)
     x, total = np.zeros(N), np.ones(N)
 
+    losses, mixture = np.zeros(N), np.full(N, 1 / N)
+
+    # These two keep their state as the learners do: exp and sort take longer on some inputs.
     def softmax():
-        exponent = -0.1 * (total + g)
+        nonlocal losses
+        losses = losses + g
+        exponent = -0.1 * losses
         weights = np.exp(exponent - exponent.max())
         return weights / weights.sum()
 
     def onto_simplex():
-        y = x - 0.1 * g
-        return np.maximum(y - ((np.cumsum(np.sort(y)[::-1]) - 1) / np.arange(1, N + 1)).max(), 0)
+        nonlocal mixture
+        y = mixture - 0.1 * g
+        mixture = np.maximum(y - ((np.cumsum(np.sort(y)[::-1]) - 1) / np.arange(1, N + 1)).max(), 0)
 
     box = learn.Box(N)
     pairs = {

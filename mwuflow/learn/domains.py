@@ -148,8 +148,9 @@ class Simplex(_Space):
             x = nnls(np.vstack([corners, np.ones(self.n)]), np.eye(self.n + 1)[-1])[0]
         elif np.ndim(metric) == 0:
             y = y - y.max()
-            levels = (np.cumsum(np.sort(y)[::-1]) - 1) / np.arange(1, self.n + 1)
-            return np.maximum(y - levels.max(), 0)
+            near = np.sort(y[y > -1])[::-1]  # τ ≥ −1, so no other coordinate stays positive
+            y -= ((np.cumsum(near) - 1) / np.arange(1, len(near) + 1)).max()
+            return np.maximum(y, 0, out=y)
         else:
             weights = _floored(metric)
             order = np.argsort(-y * weights)
