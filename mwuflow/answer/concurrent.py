@@ -88,10 +88,14 @@ class ConcurrentResult:
         return self.lane_price.reshape(-1, 2).sum(axis=1)
 
     @property
+    def lane_utilisation(self) -> Floats:
+        capacity = self.lanes.capacity
+        return self.lane_load / np.where(capacity > 0, capacity, 1)
+
+    @property
     def utilisation(self) -> Floats:
         """For each edge, that of its fuller lane."""
-        capacity = self.lanes.capacity
-        return (self.lane_load / np.where(capacity > 0, capacity, 1)).reshape(-1, 2).max(axis=1)
+        return self.lane_utilisation.reshape(-1, 2).max(axis=1)
 
     def paths(self, origin: Hashable, destination: Hashable) -> list[Route]:
         """How this demand travels, largest share first."""

@@ -66,17 +66,11 @@ class GridFlow:
 
         The order of each search suggests cuts too.
         """
-        graph = self.graph
-        forest = widest_forest(
-            graph, widths(graph, self._room(1), self._room(-1)), graph.blocks.sources
-        )
-        cut.sweep_order(self._scaled, forest.order, from_source=True)
-        self._push(forest, -_ANY, 0)
-        forest = widest_forest(
-            graph, widths(graph, self._room(-1), self._room(1)), graph.blocks.sinks
-        )
-        cut.sweep_order(self._scaled, forest.order, from_source=False)
-        self._push(forest, 0, _ANY)
+        graph, blocks = self.graph, self.graph.blocks
+        for way, roots, limits in (1, blocks.sources, (-_ANY, 0)), (-1, blocks.sinks, (0, _ANY)):
+            forest = widest_forest(graph, widths(graph, self._room(way), self._room(-way)), roots)
+            cut.sweep_order(self._scaled, forest.order, from_source=way > 0)
+            self._push(forest, *limits)
 
     def _room(self, way: int) -> Floats:
         """Each edge's room along it (1), against it (−1), or the less of the two (0)."""

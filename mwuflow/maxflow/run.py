@@ -43,7 +43,6 @@ class Run:
         self._graph, self.cut = graph, BestCut(graph)
         self._bounds: Bounds | None = None
         self._exact: ExactSolver | None = None
-        self.rounds = 0
         self.history: list[Progress] = []
         self.finished_exactly = False
         self.stopped: StopReason | None = None
@@ -84,8 +83,8 @@ class Run:
             self._check_clock()
             if bounds.gap < FINEST_EPS or next(steps, _STALLED) is _STALLED:
                 return False
-            self.rounds += 1
-            progress = Progress(self.rounds, bounds.lower, self.cut.capacity, self._seconds)
+            count = len(self.history) + 1
+            progress = Progress(count, bounds.lower, self.cut.capacity, self._seconds)
             self.history.append(progress)
             if self._callback:
                 self._callback(progress)

@@ -89,7 +89,7 @@ def max_flow(
         value=value,
         upper_bound=run.cut.capacity if in_cut is None else cut_capacity(network, side, in_cut),
         eps=eps,
-        rounds=run.rounds,
+        rounds=len(run.history),
         history=tuple(run.history),
         stopped=run.stopped,
         finished_exactly=run.finished_exactly,

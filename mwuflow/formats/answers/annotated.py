@@ -157,16 +157,12 @@ def _edge_columns(result: Answer, doubled: Ints) -> Columns:
 
 def _load_columns(result: ConcurrentResult, doubled: Ints) -> Columns:
     """The two arcs of an edge whose directions share a lane both show that lane."""
+    names = "load", "utilisation", "price"
     if not np.any(result.network.directed):
-        return {name: getattr(result, name).tolist() for name in ("load", "utilisation", "price")}
+        return {name: getattr(result, name).tolist() for name in names}
     lane = result.lanes.of_dart[np.r_[2 * np.arange(result.network.edge_count), 2 * doubled + 1]]
-    load, capacity = result.lane_load[lane], result.lanes.capacity[lane]
-    share = load / np.where(capacity > 0, capacity, 1)
-    return {
-        "load": load.tolist(),
-        "utilisation": share.tolist(),
-        "price": result.lane_price[lane].tolist(),
-    }
+    per_lane = result.lane_load, result.lane_utilisation, result.lane_price
+    return {name: lanes[lane].tolist() for name, lanes in zip(names, per_lane, strict=True)}
 
 
 def _flow_columns(result: FlowResult, doubled: Ints) -> Columns:

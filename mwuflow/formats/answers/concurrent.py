@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-import numpy as np
-
 from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.formats.answers.csv_writer import write_csv
 from mwuflow.formats.answers.edge_table import node_names
@@ -15,20 +13,16 @@ from mwuflow.formats.answers.json_writer import write_json
 def edge_columns(result: ConcurrentResult) -> dict[str, list[Any]]:
     """Where each direction has a capacity of its own, the reverse one has columns of its own."""
     network, names = result.network, node_names(result.network)
-    capacity, load, price = (
-        lanes.reshape(-1, 2).T
-        for lanes in (result.lanes.capacity, result.lane_load, result.lane_price)
-    )
+    per_lane = {
+        "capacity": result.lanes.capacity,
+        "load": result.lane_load,
+        "utilisation": result.lane_utilisation,
+        "price": result.lane_price,
+    }
     columns = {"tail": names[network.tail], "head": names[network.head]}
-    for way, prefix in enumerate(["", "reverse_"][: 1 + bool(capacity[1].any())]):
-        share = load[way] / np.where(capacity[way] > 0, capacity[way], 1)
-        amounts = {
-            "capacity": capacity[way],
-            "load": load[way],
-            "utilisation": share,
-            "price": price[way],
-        }
-        columns |= {prefix + name: column for name, column in amounts.items()}
+    columns |= {name: lanes[::2] for name, lanes in per_lane.items()}
+    if result.lanes.capacity[1::2].any():
+        columns |= {f"reverse_{name}": lanes[1::2] for name, lanes in per_lane.items()}
     return {name: column.tolist() for name, column in columns.items()}
 
 
