@@ -10,7 +10,7 @@ from mwuflow.arrays import Ints
 from mwuflow.errors import InputError
 from mwuflow.formats.json_syntax import line_of_item, parse_json
 from mwuflow.formats.text import Text
-from mwuflow.network.columns import RowColumns
+from mwuflow.network.columns import row_columns
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 from mwuflow.network.numbers import pack
@@ -55,8 +55,8 @@ def read_node_link(text: Text) -> Network:
         tail,
         head,
         directed,
-        RowColumns(edges.rows),
-        RowColumns(nodes.rows),
+        row_columns(edges.rows),
+        row_columns(nodes.rows),
         graph if isinstance(graph, dict) else {},
         file=text.file,
         line_of_edge=partial(line_of_item, text, edges.key),
@@ -96,7 +96,7 @@ def _hashable(value: Any) -> Hashable:
 
 def _node_ids(nodes: _Records, ends_are_text: bool) -> list[Any]:
     """D3's files have no ids: edges give their nodes' names, or else their places in the list."""
-    columns = RowColumns(nodes.rows)
+    columns = row_columns(nodes.rows)
     if "id" in columns:
         return nodes.take("id")
     if ends_are_text and "name" in columns:

@@ -8,7 +8,7 @@ import math
 import numbers
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from operator import methodcaller
@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Number, Numbers
+from mwuflow.arrays import Bools, Ints, Number, Numbers
 from mwuflow.errors import InputError
 from mwuflow.network.numbers import pack
 
@@ -25,7 +25,9 @@ Column = Numbers | Sequence[Any]
 # Attributes that name or draw a thing. They are amounts only when the user asks for them.
 _STRUCTURAL = {"id", "source", "target", "key", "label", "graphics", "root_index"}
 _INTEGER = re.compile(r"[+-]?[0-9]+")
-_REAL = re.compile(r"[+-]?(?:([0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity|nan)", re.I)
+_REAL = re.compile(
+    r"[+-]?(?:([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity|nan)", re.I
+)
 
 
 class NumericColumn(NamedTuple):
@@ -122,7 +124,7 @@ def _widened(values: Numbers) -> Numbers:
 def numeric_names(attributes: Mapping[str, Column]) -> list[str]:
     """The attributes that hold at least one number, and nothing else but gaps."""
     candidates = (name for name in attributes if name not in _STRUCTURAL)
-    return [name for name in candidates if _holds_numbers(attributes[name])]
+    return [name for name in candidates if _holds_numbers(present(attributes, name))]
 
 
 def _holds_numbers(column: Column) -> bool:
@@ -141,22 +143,94 @@ class SoleNumber(dict[str, Column]):
     NAMES = ("capacity", "weight")  # either one means that number
 
 
-class RowColumns(Mapping[str, Column]):
-    """One dict for each edge or node, seen as columns. Only columns in use are gathered."""
+class Entries(NamedTuple):
+    """The values of one attribute, without the rows that lack it."""
+
+    rows: Ints | None  # ascending; None when there is a value for each row
+    values: Column
+
+
+class LazyColumns(Mapping[str, Column]):
+    """Columns that are gathered on first use, since most attributes are never looked at.
+
+    Both functions must pickle. `present` spares a survey the gaps of many rare attributes.
+    """
+
+    def __init__(
+        self, length: int, names: Collection[str], gather: Callable[[str], Entries]
+    ) -> None:
+        self._length, self._names, self._gather = length, names, gather
+        self._made: dict[str, Column] = {}
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self._made:
+            if name not in self._names:
+                raise KeyError(name)
+            self._made[name] = _spread(*self._gather(name), self._length)
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+def present(attributes: Mapping[str, Column], name: str) -> Column:
+    """A column's values, maybe without its gaps, in time that grows with their number alone."""
+    if isinstance(attributes, LazyColumns) and name not in attributes._made:
+        return attributes._gather(name).values
+    return attributes[name]
+
+
+def _spread(rows: Ints | None, values: Column, length: int) -> Column:
+    if rows is None or len(rows) == length:
+        return values
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        masked = np.ma.array(np.zeros(length, values.dtype), mask=True)
+        masked[rows] = values
+        return masked
+    column: list[Any] = [None] * length
+    for row, value in zip(rows.tolist(), cells(values), strict=True):
+        column[row] = value
+    return column
+
+
+def row_columns(rows: Sequence[Mapping[Any, Any]]) -> LazyColumns:
+    """One dict for each edge or node, seen as columns."""
+    keys = _Keys(rows)
+    return LazyColumns(len(rows), keys, keys.gather)
+
+
+class _Keys(Collection[str]):
+    """The keys of many dicts. Looking one up does not list them all."""
 
     def __init__(self, rows: Sequence[Mapping[Any, Any]]) -> None:
         self._rows = rows
+        self._owners: dict[str, list[int]] | None = None
 
-    def __getitem__(self, name: str) -> Column:
-        if name not in self:
-            raise KeyError(name)
-        return list(map(methodcaller("get", name), self._rows))
+    def gather(self, name: str) -> Entries:
+        if self._owners is None:
+            return Entries(None, list(map(methodcaller("get", name), self._rows)))
+        owners = self._owners[name]
+        return Entries(np.array(owners), [self._rows[row][name] for row in owners])
 
     def __contains__(self, name: object) -> bool:
-        return any(name in row for row in self._rows)
+        if self._owners is None:
+            return any(name in row for row in self._rows)
+        return name in self._owners
 
     def __iter__(self) -> Iterator[str]:
-        return iter({name: None for row in self._rows for name in row})
+        if self._owners is None:
+            owners: dict[str, list[int]] = {}
+            for place, row in enumerate(self._rows):
+                for name in row:
+                    owners.setdefault(name, []).append(place)
+            self._owners = owners
+        return iter(self._owners)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

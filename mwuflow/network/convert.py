@@ -9,7 +9,7 @@ import numpy as np
 
 from mwuflow.arrays import Ints
 from mwuflow.errors import InputError
-from mwuflow.network.columns import RowColumns
+from mwuflow.network.columns import row_columns
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import Nodes
 
@@ -64,8 +64,8 @@ def _from_networkx(graph: Any) -> Network:
         tail,
         head,
         graph.is_directed(),
-        RowColumns(data),
-        RowColumns(list(map(graph._node.__getitem__, names))),
+        row_columns(data),
+        row_columns(list(map(graph._node.__getitem__, names))),
         dict(graph.graph),
     )
 

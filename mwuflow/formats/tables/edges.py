@@ -17,7 +17,7 @@ from mwuflow.formats.tables.rows import Rows, read_rows
 from mwuflow.formats.tables.syntax import looks_numeric
 from mwuflow.formats.tables.text_column import all_digits, as_integers
 from mwuflow.formats.text import Text
-from mwuflow.network.columns import Column, RowColumns, SoleNumber
+from mwuflow.network.columns import Column, SoleNumber, row_columns
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 from mwuflow.network.table import check_filled, choose_ends, number_nodes, stated_direction
@@ -47,7 +47,7 @@ def read_edges(text: Text, columns: Sequence[str] | None, prefer_blanks: bool) -
         head,
         directed=preamble.directed if typed is None else typed,
         edge_attributes=(
-            RowColumns(dictionaries) if dictionaries else _attributes(rows, ends, preamble)
+            row_columns(dictionaries) if dictionaries else _attributes(rows, ends, preamble)
         ),
         file=text.file,
         line_of_edge=rows.body.line,
