@@ -40,6 +40,7 @@ class Text:
 
     file: str
     data: bytes
+    ends_mid_line: bool = False  # the file had no final line end, as when it is cut short
 
     @property
     def codes(self) -> Ints:
@@ -71,10 +72,10 @@ def load_text(file: str) -> Text:
         raise InputError("the file is empty", file)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if not data.endswith(b"\n"):
+    if ends_mid_line := not data.endswith(b"\n"):
         data += b"\n"
     _check_size(len(data), file)
-    return Text(file, data)
+    return Text(file, data, ends_mid_line)
 
 
 def _content(file: str) -> bytes:
