@@ -20,6 +20,7 @@ from mwuflow.network.columns import (
 from mwuflow.network.numbers import join, pack
 
 USUAL_NAME = "capacity"
+RowError = Callable[[int, str], InputError]  # words the refusal of a row, given the complaint
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def in_any_case(name: str, attributes: Mapping[str, Column]) -> Column:
 
 
 def choose_attribute(
-    rule: CapacityRule, attributes: Mapping[str, Column], file: str | None
+    rule: CapacityRule, attributes: Mapping[str, Column], file: str | None, error: RowError
 ) -> str | None:
     """The attribute that the rule names, or None where the edges hold no numbers at all."""
     if rule.unit:
@@ -90,10 +91,20 @@ def choose_attribute(
         return None
     choices = f"Numeric edge attributes: {_listed(others)}. " if others else ""
     advice = "Choose one with --capacity NAME, or count" if others else "None is numeric: count"
-    raise InputError(
-        f"the edges have no attribute {rule.name!r}. {choices}{advice} every edge as 1 with --unit",
-        file,
-    )
+    cause = f"the edges have no attribute {rule.name!r}. "
+    cause += f"{choices}{advice} every edge as 1 with --unit"
+    if len(others) == 1:
+        try:
+            numeric(attributes[others[0]])
+        except NotANumber as bad:
+            raise error(bad.row, f"{_unusable(others[0], bad)}. Also, {cause}") from None
+        except (OverflowError, InputError):
+            pass  # reported once the column is chosen
+    raise InputError(cause, file)
+
+
+def _unusable(name: str, bad: NotANumber) -> str:
+    return f"has {name} {bad.value!r:.80}, which is not a usable number"
 
 
 def choose_node_attribute(name: str, attributes: Mapping[str, Column], file: str | None) -> str:
@@ -104,18 +115,16 @@ def choose_node_attribute(name: str, attributes: Mapping[str, Column], file: str
     return found
 
 
-def amounts(
-    column: Column, name: str, default: Number | None, error: Callable[[int, str], InputError]
-) -> Numbers:
-    """A column as capacities. `error(row, complaint)` words the refusal of a bad one."""
+def amounts(column: Column, name: str, default: Number | None, error: RowError) -> Numbers:
+    """A column as capacities."""
     try:
         values, missing = numeric(column)
         if missing is not None and default is not None:
             both = join([values, pack([default])])
             values = np.where(missing, both[-1:], both[:-1])
     except NotANumber as bad:
-        complaint = f"has {name} {bad.value!r:.80}, which is not a usable number"
-        raise error(bad.row, f"{complaint}: write one like 12, 2.5, 1e9 or inf") from None
+        advice = "write one like 12, 2.5, 1e9 or inf"
+        raise error(bad.row, f"{_unusable(name, bad)}: {advice}") from None
     except OverflowError:
         raise _too_mixed(name) from None
     if missing is not None and default is None:

@@ -22,12 +22,18 @@ from mwuflow.network.numbers import pack
 
 Column = Numbers | Sequence[Any]
 
-# Attributes that name or draw a thing. They are amounts only when the user asks for them.
-_STRUCTURAL = {"id", "source", "target", "key", "label", "graphics", "root_index"}
-_INTEGER = re.compile(r"[+-]?[0-9]+")
-_REAL = re.compile(
-    r"[+-]?(?:([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity|nan)", re.I
+# The one grammar for numbers. It has no anchors or groups, and suits both `re` and Arrow's RE2.
+NUMBER = r"[+-]?(?i:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf(?:inity)?|nan)"
+_NUMBER = re.compile(NUMBER)
+_COMMA = re.compile(r",(?![0-9]{3}\b)")  # between the pieces of a list, which [1,000] is not
+# A cell that was meant as an amount, usable or not: 7, 1.000,5, $5, 10 Gbps or ['3', but no date.
+_AMOUNT = (
+    r"^[\s\['$€£<>~+−-]*(?:[0-9]+(?:[.,' ][0-9]{3}){0,9}(?:[.,][0-9]*)?|[.,][0-9]+)"
+    r"(?:[eE][+-]?[0-9]+)?(?:\s?[^\s0-9]{1,8}|'?, .*\])?\s*$"
 )
+# Attributes that name, direct or draw a thing. They are amounts only when the user asks for them.
+_STRUCTURAL = {"id", "key", "name", "label", "source", "target", "directed"}
+_STRUCTURAL |= {"graphics", "root_index"}
 
 
 class NumericColumn(NamedTuple):
@@ -35,12 +41,12 @@ class NumericColumn(NamedTuple):
     missing: Bools | None  # None when every row has a value
 
 
-class NotANumber(ValueError):
+class NotANumber(InputError):
     """A column holds something that cannot be an amount."""
 
     def __init__(self, row: int, value: object) -> None:
-        super().__init__(row, value)
-        self.row, self.value = row, value
+        super().__init__(f"{value!r:.80} is not a usable number")
+        self.row, self.value = self.args = row, value
 
 
 class AmbiguousNumber(InputError):
@@ -53,25 +59,43 @@ class LazyColumn(Sequence[Any]):
     @abstractmethod
     def numeric(self) -> NumericColumn: ...
 
+    def any_match(self, pattern: str) -> bool:
+        """Whether some cell matches a pattern that suits both `re` and RE2."""
+        return any(map(re.compile(pattern).match, map(str, self)))
+
+
+class PieceColumn(list[Any]):
+    """A column in which a list gives the pieces of one edge, as OSMnx merges those of a street.
+
+    In other columns a list is no number: in GML it is a key that was repeated.
+    """
+
 
 def parse_number(text: str) -> Number:
     """An exact integer or a float. Raises ValueError, also where a float would be 0 or inf."""
     text = text.strip()
-    if _INTEGER.fullmatch(text):
-        return int(text)
-    match = _REAL.fullmatch(text)
-    if not match:
+    if not _NUMBER.fullmatch(text):
         raise ValueError(f"{text!r} is not a number")
-    value, digits = float(text), match[1]
-    if digits and (math.isinf(value) or (value == 0 and digits.strip("0."))):
+    if text.lstrip("+-").isdigit():
+        return int(text)
+    value = float(text)
+    if (value == 0 or math.isinf(value)) and re.match(r"[+-]?[0.]*+[1-9]", text):
         raise ValueError(f"{text!r} is outside the range of floating-point numbers")
     return value
 
 
 def as_number(value: object) -> Number:
-    """Any real number, or text that spells one, as an int or a float."""
+    """Any real number, or text that spells one, as an int or a float.
+
+    Text such as "['3', '2']" is how OSMnx saves the pieces of a street, of which the least counts.
+    """
     if isinstance(value, str):
-        return parse_number(value)
+        text = value.strip()
+        if text.startswith("[") and text.endswith("]"):
+            return _least([parse_number(piece.strip(" '\"")) for piece in _COMMA.split(text[1:-1])])
+        return parse_number(text)
+    if isinstance(value, np.timedelta64):  # which numpy counts as an integer
+        raise ValueError(f"{value!r} is not a number")
     if isinstance(value, numbers.Integral | np.bool_):
         return int(value)
     if isinstance(value, Fraction):
@@ -84,9 +108,15 @@ def as_number(value: object) -> Number:
     raise ValueError(f"{value!r} is not a number")
 
 
+def _least(pieces: list[Number]) -> Number:
+    return math.nan if any(piece != piece for piece in pieces) else min(pieces)
+
+
 def cells(column: Column) -> Sequence[Any]:
     """The column as plain Python values, with None for a gap."""
-    return column.tolist() if isinstance(column, np.ndarray) else column
+    if not isinstance(column, np.ndarray):
+        return column
+    return list(column) if column.dtype.kind in "mM" else column.tolist()  # which makes times ints
 
 
 def numeric(column: Column) -> NumericColumn:
@@ -107,7 +137,8 @@ def numeric(column: Column) -> NumericColumn:
             missing[row] = True
             continue
         try:
-            parsed[row] = as_number(value)
+            pieces = isinstance(value, list) and isinstance(column, PieceColumn)
+            parsed[row] = _least(list(map(as_number, value))) if pieces else as_number(value)
         except ValueError:
             raise NotANumber(row, value) from None
     return NumericColumn(pack(parsed), missing if missing.any() else None)
@@ -122,8 +153,8 @@ def _widened(values: Numbers) -> Numbers:
 
 
 def numeric_names(attributes: Mapping[str, Column]) -> list[str]:
-    """The attributes that hold at least one number, and nothing else but gaps."""
-    candidates = (name for name in attributes if name not in _STRUCTURAL)
+    """The attributes that hold numbers, if only in part."""
+    candidates = (name for name in attributes if str(name).lower() not in _STRUCTURAL)
     return [name for name in candidates if _holds_numbers(present(attributes, name))]
 
 
@@ -131,10 +162,19 @@ def _holds_numbers(column: Column) -> bool:
     try:
         values, missing = numeric(column)
     except NotANumber:
-        return False
+        if isinstance(column, LazyColumn):
+            return column.any_match(_AMOUNT)
+        return any(map(re.compile(_AMOUNT).match, map(_spelling, column)))
     except (OverflowError, AmbiguousNumber):  # numbers, though they make no one array
         return True
     return len(values) > 0 and (missing is None or not missing.all())
+
+
+def _spelling(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    timeless = isinstance(value, numbers.Number | list) and not isinstance(value, np.timedelta64)
+    return str(value) if timeless else ""
 
 
 class SoleNumber(dict[str, Column]):
@@ -196,7 +236,7 @@ def _spread(rows: Ints | None, values: Column, length: int) -> Column:
     column: list[Any] = [None] * length
     for row, value in zip(rows.tolist(), cells(values), strict=True):
         column[row] = value
-    return column
+    return PieceColumn(column) if isinstance(values, PieceColumn) else column
 
 
 def row_columns(rows: Sequence[Mapping[Any, Any]]) -> LazyColumns:
@@ -214,9 +254,9 @@ class _Keys(Collection[str]):
 
     def gather(self, name: str) -> Entries:
         if self._owners is None:
-            return Entries(None, list(map(methodcaller("get", name), self._rows)))
+            return Entries(None, PieceColumn(map(methodcaller("get", name), self._rows)))
         owners = self._owners[name]
-        return Entries(np.array(owners), [self._rows[row][name] for row in owners])
+        return Entries(np.array(owners), PieceColumn(self._rows[row][name] for row in owners))
 
     def __contains__(self, name: object) -> bool:
         if self._owners is None:

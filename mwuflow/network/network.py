@@ -155,7 +155,9 @@ class Network:
     @cached_property
     def capacity_attribute(self) -> str | None:
         """The edge attribute that holds the capacities; None when every edge counts the same."""
-        return capacities.choose_attribute(self.capacity_rule, self.edge_attributes, self.file)
+        return capacities.choose_attribute(
+            self.capacity_rule, self.edge_attributes, self.file, self.edge_error
+        )
 
     @property
     def capacity(self) -> Numbers:
