@@ -10,7 +10,7 @@ from typer import Option
 import mwuflow
 from mwuflow.cli import figures, summary
 from mwuflow.cli.exits import exit_if_stopped
-from mwuflow.cli.options import DEFAULT_EPS, AsJson, Eps, Reading, Threads, TimeLimit
+from mwuflow.cli.options import DEFAULT_EPS, AsJson, Eps, Reading, Sheet, Threads, TimeLimit
 from mwuflow.cli.output import Row, aligned, say, say_json
 from mwuflow.cli.progress import closing_gap, status
 from mwuflow.cli.solve import Output, Plot
@@ -28,6 +28,7 @@ def concurrent(
     demands: Annotated[
         str, Option(metavar="FILE", help="TNTP trips, a CSV of triples, or a matrix of demands.")
     ],
+    demands_sheet: Sheet = None,
     duplex: Annotated[
         bool, Option("--duplex", help="Give each direction of an undirected edge its own capacity.")
     ] = False,
@@ -45,7 +46,9 @@ def concurrent(
     _check_destinations(output, plot, [reading.file, demands])
     with status("Reading"):
         network = reading.network().checked()
-        wanted = mwuflow.read_demands(demands, network)
+        wanted = mwuflow.read_demands(
+            demands, network, encoding=reading.encoding, sheet=demands_sheet
+        )
     with closing_gap() as callback:
         solve, gap = mwuflow.concurrent_flow, DEFAULT_EPS if eps is None else eps
         start = time.perf_counter()

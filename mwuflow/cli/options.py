@@ -22,6 +22,12 @@ Eps = Annotated[
 TimeLimit = Annotated[
     float | None, Option(metavar="S", help="Stop solving after this many seconds.")
 ]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="The encoding of the input files, such as cp1250.")
+]
+Sheet = Annotated[
+    str | None, Option(metavar="NAME", help="The sheet to read in a workbook. Default: the first.")
+]
 Threads = Annotated[
     int | None, Option(metavar="N", help="Threads to use. Default: one for each core.")
 ]
@@ -35,6 +41,8 @@ class Reading:
     format: Annotated[
         str | None, Option(metavar="NAME", help="The file's format, if its name misleads.")
     ] = None
+    encoding: Encoding = None
+    sheet: Sheet = None
     columns: Annotated[
         tuple[str, str] | None,
         Option(metavar="TAIL HEAD", help="The columns of a table that hold an edge's ends."),
@@ -72,18 +80,8 @@ class Reading:
         return words
 
     def network(self) -> "mwuflow.Network":
-        default: Any = self.default_capacity  # as text, so that a huge integer stays exact
-        return mwuflow.read(
-            self.file,
-            format=self.format,
-            columns=self.columns,
-            capacity=self.capacity,
-            default_capacity=default,
-            unit=self.unit,
-            node_capacity=self.node_capacity,
-            directed=self.directed,
-            by_id=self.by_id,
-        )
+        options = asdict(self)  # the default capacity stays text, so that a huge integer is exact
+        return mwuflow.read(options.pop("file"), **options)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typer import Option
 import mwuflow
 from mwuflow.cli import figures
 from mwuflow.cli.batch import Listing, Solving, counting_solves
-from mwuflow.cli.options import Reading
+from mwuflow.cli.options import Reading, Sheet
 from mwuflow.cli.output import Row, say
 from mwuflow.cli.progress import status
 from mwuflow.errors import InputError
@@ -31,6 +31,7 @@ def pairs(
     solving: Solving,
     listing: Listing,
     pairs_file: PairsFile = None,
+    pairs_sheet: Sheet = None,
     nodes: Chosen = None,
 ) -> None:
     """Find the maximum flow between many pairs of nodes."""
@@ -45,7 +46,9 @@ def pairs(
     listing.check(inputs)
     with status("Reading"):
         network = reading.network().checked()
-        listed = None if pairs_file is None else read_pairs(pairs_file, network.nodes)
+        listed = None
+        if pairs_file is not None:
+            listed = read_pairs(pairs_file, network.nodes, reading.encoding, pairs_sheet)
     with counting_solves() as callback:
         flows = mwuflow.max_flows(
             network, listed, nodes=nodes or None, callback=callback, **asdict(solving)

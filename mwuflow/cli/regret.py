@@ -7,7 +7,7 @@ from typer import Option
 
 import mwuflow
 from mwuflow.cli import figures
-from mwuflow.cli.options import AsJson
+from mwuflow.cli.options import AsJson, Encoding, Sheet
 from mwuflow.cli.output import Row, aligned, say, say_json
 from mwuflow.cli.progress import status
 from mwuflow.errors import InputError
@@ -37,6 +37,8 @@ def regret(
     plot: Annotated[
         str | None, Option(metavar="FILE", help="Draw regret and bound as .png, .svg or .pdf.")
     ] = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     as_json: AsJson = False,
 ) -> None:
     """Play online learners against an enemy or a table of losses, and show regret and bound."""
@@ -58,7 +60,7 @@ def regret(
     else:
         from mwuflow.formats.losses import read_losses
 
-        table = read_losses(losses)[:rounds]
+        table = read_losses(losses, encoding, sheet)[:rounds]
         setting = contest.Setting(table.shape[1], len(table), seed, float(abs(table).max()) or 1)
         if "exp3" in names and not (table.min() >= 0 and table.max() <= 1):
             if not everyone:

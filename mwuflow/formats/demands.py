@@ -22,9 +22,15 @@ _TRIPS = re.compile(
 )
 
 
-def read_demands(path: str | os.PathLike[str], network: Network) -> Demands:
+def read_demands(
+    path: str | os.PathLike[str],
+    network: Network,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Demands:
     """The demands in a file, between nodes of `network`. Every failure is an `InputError`."""
-    text = load_text(os.fspath(path))
+    text = load_text(os.fspath(path), encoding, sheet)
     if inner_extension(text.file) == ".tntp" or b"<END OF METADATA>" in text.data[:65536].upper():
         return _from_trips(text, network.nodes)
     rows = read_rows(text)

@@ -10,9 +10,9 @@ from mwuflow.network.columns import NotANumber, numeric
 _COUNTERS = {"round", "t", "step", "index", "time", "date", "day"}
 
 
-def read_losses(file: str) -> Floats:
+def read_losses(file: str, encoding: str | None = None, sheet: str | None = None) -> Floats:
     """A first column that only counts the rounds, going by its header, is left out."""
-    text = load_text(file)
+    text = load_text(file, encoding, sheet)
     rows = read_rows(text)
     first = rows.table.column_names[:1]
     counter = rows.has_header and first and first[0].casefold() in {*_COUNTERS, "column1"}

@@ -9,9 +9,11 @@ from mwuflow.network.end_names import usual_ends
 from mwuflow.network.nodes import Nodes
 
 
-def read_pairs(file: str, nodes: Nodes) -> list[tuple[str, str]]:
+def read_pairs(
+    file: str, nodes: Nodes, encoding: str | None = None, sheet: str | None = None
+) -> list[tuple[str, str]]:
     """From the columns with usual names, such as source and sink, or else from the first two."""
-    text = load_text(file)
+    text = load_text(file, encoding, sheet)
     rows = read_rows(text)
     names = rows.table.column_names
     if len(names) < 2:

@@ -7,10 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
-from mwuflow.formats.text import Text, inner_extension, load_text
+from mwuflow.formats.foreign import refuse_foreign
+from mwuflow.formats.text import WORKBOOKS, Text, inner_extension, load_text
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
@@ -30,7 +32,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "mtx": Format("matrix_market:read_matrix_market", (".mtx", ".mm"), rb"(?i)\A\s*%+MatrixMarket"),
-    "graphml": Format("graphml:read_graphml", (".graphml",), rb"(?i)\A\s*<[?!]|<(\w+:)?graphml\b"),
+    "graphml": Format("graphml:read_graphml", (".graphml",), rb"(?i)\A\s*<([?!]|(\w+:)?graphml)"),
     "json": Format("node_link:read_node_link", (".json",), rb'\A\s*\{\s*"'),
     "tntp": Format("tntp:read_tntp", (".tntp",), rb"(?im)^[ \t]*<NUMBER OF "),
     "dimacs": Format(
@@ -44,7 +46,7 @@ FORMATS = {
         rb'(?i)\A(?:\s*+(?:#.*+|[a-z]\w*+[ \t]++(?:"[^"]*+"|[0-9.]++)))*+\s*+graph\s*\[',
     ),
     "metis": Format("metis:read_metis", (".graph", ".metis")),
-    "csv": Format("tables:read_csv", (".csv",), has_columns=True),
+    "csv": Format("tables:read_csv", (".csv", *WORKBOOKS), has_columns=True),
     "tsv": Format("tables:read_tsv", (".tsv", ".tab"), has_columns=True),
     "edgelist": Format(
         "tables:read_edge_list", (".edgelist", ".edges", ".konect", ".gr"), has_columns=True
@@ -63,23 +65,29 @@ def read(
     node_capacity: str | None = None,
     directed: bool | None = None,
     by_id: bool = False,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Network:
     """The network in a file, which may be compressed, or "-". Every failure is an `InputError`.
 
-    The extension, or else the first lines, give the format unless `format` names it. `columns`
-    names the two columns of a table that hold the ends. Nodes go by their labels, or by their ids
-    with `by_id`. The other options are as in `Network.using`; capacities are checked on first use.
+    The first lines, or else the extension, give the format unless `format` names it. `columns`
+    names the two columns of a table that hold the ends, and `sheet` a workbook's sheet. Nodes go by
+    label, or `by_id`. The rest is as in `Network.using`; capacities are checked on first use.
     """
     if format is not None and format.lower() not in FORMATS:
         raise InputError(f"there is no format {format!r}: choose from {', '.join(FORMATS)}")
     if columns is not None and (isinstance(columns, str) or len(columns) != 2):
         raise InputError("--columns takes two names: that of the tails and that of the heads")
-    text = load_text(os.fspath(path))
+    text = load_text(os.fspath(path), encoding, sheet)
     name = format.lower() if format else recognise(text)
     if columns is not None and not FORMATS[name].has_columns:
         raise text.error(f"--columns is for tables, and this file is read as {name}")
-    asked = {} if columns is None else {"columns": tuple(columns)}
-    network = replace(FORMATS[name].read(text, **asked), reading={"format": name, **asked})
+    asked = {} if columns is None else {"columns": tuple(normalize("NFC", str(c)) for c in columns)}
+    network = FORMATS[name].read(text, **asked)
+    given = {"format": name, **asked, "encoding": encoding, "sheet": sheet}
+    network = replace(network, reading={k: v for k, v in given.items() if v is not None})
+    if {"flow_value", "node_capacity"} <= network.graph_attributes.keys():  # a saved answer
+        network = network.using(node_capacity=str(network.graph_attributes["node_capacity"]))
     if by_id and isinstance(network.nodes, FileNodes):
         network = replace(network, nodes=network.nodes.by_id())
     return network.using(
@@ -92,23 +100,30 @@ def read(
 
 
 def recognise(text: Text) -> str:
+    """The format whose mark the text bears, or else that of its extension."""
     extension, opening = inner_extension(text.file), text.data[:_OPENING_BYTES]
-    for name, known in FORMATS.items():
-        if extension in known.extensions:
+    named = [name for name, known in FORMATS.items() if extension in known.extensions]
+    for name in (*named, *FORMATS):
+        if (signature := FORMATS[name].signature) and re.search(signature, opening):
             return name
-    for name, known in FORMATS.items():
-        if known.signature and re.search(known.signature, opening):
-            return name
-    return "metis" if _is_metis(text) else "edgelist"
+    refuse_foreign(text, opening, bool(named))
+    if named or not _may_be_metis(text) or not _reads_as("metis", text):
+        return named[0] if named else "edgelist"
+    if _reads_as("edgelist", text):
+        cause = "the first line of numbers could be a METIS header or an edge"
+        raise text.error(f"{cause}: add --format metis or --format edgelist")
+    return "metis"
 
 
-def _is_metis(text: Text) -> bool:
-    """METIS has no mark of its own, but one line for each node and every edge listed twice."""
-    header = _METIS_HEADER.match(text.data, 0, _OPENING_BYTES)
-    if header is None:
+def _may_be_metis(text: Text) -> bool:
+    """METIS has no mark of its own, but one line for each node."""
+    if (header := _METIS_HEADER.match(text.data, 0, _OPENING_BYTES)) is None:
         return False
-    lines = text.data.count(b"\n", header.end()) - text.data.count(b"\n%", header.end() - 1)
-    if 0 <= lines - int(header[1]) <= 3:
-        with suppress(InputError):
-            return FORMATS["metis"].read(text).edge_count > 0
+    body = text.data[header.end() - 1 :].rstrip()
+    return body.count(b"\n") - body.count(b"\n%") <= int(header[1]) <= text.data.count(b"\n")
+
+
+def _reads_as(name: str, text: Text) -> bool:
+    with suppress(InputError):
+        return FORMATS[name].read(text).edge_count > 0
     return False

@@ -1,17 +1,20 @@
-"""A file's content as UTF-8 with Unix line ends, however it was compressed and encoded."""
+"""A file's content as composed UTF-8 with Unix line ends, however it was stored."""
 
 import bz2
-import gzip
 import io
 import lzma
 import math
+import re
 import sys
 import zlib
-from collections.abc import Callable
+from codecs import BOM_UTF8
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePath
-from typing import Any, BinaryIO
+from typing import Any
+from unicodedata import is_normalized, normalize
 
 import numpy as np
 from charset_normalizer import from_bytes
@@ -26,12 +29,20 @@ FREE_EXPANSION = 64_000_000  # bytes that any compressed file may expand to
 
 NEWLINE, SPACE, QUOTE, HASH, PERCENT, MINUS, POINT, ZERO, NINE = b'\n "#%-.09'
 
-_CHUNK = 1 << 20
-_DECOMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
-    ".gz": gzip.open,
-    ".xz": lzma.open,
-    ".bz2": bz2.open,
+WORKBOOKS = (".xlsx", ".xlsm")
+
+_CHUNK = 1 << 15
+_CONTAINERS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how zip and old Office files begin
+_DECOMPRESSORS = {
+    ".gz": partial(zlib.decompressobj, 16 + zlib.MAX_WBITS),
+    ".xz": lzma.LZMADecompressor,
+    ".bz2": bz2.BZ2Decompressor,
 }
+# Windows-1252 spells a lone rare character of UTF-8 by chance, as in Fuß“, but none of these.
+_MEANT_AS_UTF8 = re.compile(
+    r"[\x80-\u021f\u0380-\u045f\u1e00-\u2bff\ufeff\U00010000-\U0010ffff]|[^\0-\x7f\ufffd]{2}"
+)
+_COMPOSABLE = re.compile(r"\w?[^\0-\u02ff]{1,500}")  # bounded, as sorting accents is quadratic
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,12 +73,22 @@ def inner_extension(file: str) -> str:
     return PurePath(path.stem).suffix if path.suffix in _DECOMPRESSORS else path.suffix
 
 
-def load_text(file: str) -> Text:
-    """The text of a file, or of standard input if `file` is "-"."""
-    content = _content(file)
+def load_text(file: str, encoding: str | None = None, sheet: str | None = None) -> Text:
+    """The text of a file, or of standard input if `file` is "-". A workbook's sheet becomes CSV."""
+    data = _content(file)
     file = "standard input" if file == "-" else file
-    data = _as_utf8(content, file)
-    del content
+    if inner_extension(file) in WORKBOOKS:
+        from mwuflow.formats.tables.workbook import sheet_as_csv  # openpyxl is slow to import
+
+        data, encoding = sheet_as_csv(data, file, sheet), "utf-8"
+    elif data.startswith(_CONTAINERS):
+        cause = "spreadsheets such as .xls and .ods, and zip archives, cannot be read"
+        raise InputError(f"{cause}: use Save As to make an .xlsx or .csv file, or unzip it", file)
+    elif sheet is not None:
+        raise InputError("only Excel workbooks (.xlsx) have sheets: leave out --sheet", file)
+    if encoding or not data.isascii():
+        encoding = "utf-8" if data.startswith(BOM_UTF8) else encoding
+        data = _as_utf8(data, encoding or _encoding(data), file)
     if not data or data.isspace():
         raise InputError("the file is empty", file)
     if b"\r" in data:
@@ -79,45 +100,67 @@ def load_text(file: str) -> Text:
 
 
 def _content(file: str) -> bytes:
-    decompress = _DECOMPRESSORS.get(PurePath(file).suffix.lower())
+    decompressor = _DECOMPRESSORS.get(PurePath(file).suffix.lower())
     content = io.BytesIO()
     try:
-        source = nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb")  # noqa: SIM115
-        with source as stored, decompress(stored) if decompress else stored as stream:
-            while content.write(stream.read(_CHUNK)):
-                _check_size(content.tell(), file)
-                if decompress and content.tell() > FREE_EXPANSION + MAX_EXPANSION * stored.tell():
-                    raise InputError(
-                        f"it expands more than {MAX_EXPANSION} times: "
-                        "if you trust it, decompress it first",
-                        file,
-                    )
+        with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as stored:
+            chunks = iter(partial(stored.read, _CHUNK), b"")
+            for chunk in _expanded(chunks, decompressor, file) if decompressor else chunks:
+                _check_size(content.tell() + len(chunk), file)
+                content.write(chunk)
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         if reason := getattr(error, "strerror", None):
             raise InputError(f"cannot read the file: {reason.lower()}", file) from None
-        raise InputError(
-            f"cannot decompress the file ({error}): fetch it again, or correct its extension", file
-        ) from None
+        cause = f"cannot decompress the file ({error}): fetch it again, or correct its extension"
+        raise InputError(cause, file) from None
     return content.getvalue()
 
 
-def _as_utf8(content: bytes, file: str) -> bytes:
+def _expanded(chunks: Iterator[bytes], decompressor: Any, file: str) -> Iterator[bytes]:
+    """Every stream of the file: `lzma.open` and `bz2.open` stop in silence at padding or damage."""
+    stream, room = decompressor(), FREE_EXPANSION
+    for packed in chunks:
+        room += MAX_EXPANSION * len(packed)
+        while packed := packed.lstrip(b"\0") if stream.eof else packed:
+            stream = decompressor() if stream.eof else stream
+            chunk = stream.decompress(packed, min(room, MAX_BYTES) + 1)
+            if (room := room - len(chunk)) < 0:
+                cause = f"it expands more than {MAX_EXPANSION} times"
+                raise InputError(f"{cause}: if you trust it, decompress it first", file)
+            yield chunk
+            packed = stream.unused_data
+    if not stream.eof:
+        raise EOFError("its last stream is cut short")
+
+
+def _encoding(content: bytes) -> str:
     # No threshold and no ranking: they take a few rare characters in valid UTF-8 for cp1252.
     matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if match is None:
+    fits = {name for match in matches for name in match.could_be_from_charset}
+    if fits == {"cp1252"} and not _MEANT_AS_UTF8.search(content.decode(errors="replace")):
+        return "cp1252"
+    return "utf-16" if "utf_16" in fits else "utf-8"
+
+
+def _as_utf8(content: bytes, encoding: str, file: str) -> bytes:
+    try:
+        text = content.decode(encoding).removeprefix("\ufeff")
+        if not is_normalized("NFC", text):
+            text = _COMPOSABLE.sub(lambda letters: normalize("NFC", letters[0]), text)
+        return text.encode()
+    except UnicodeDecodeError as error:
+        line = len(content[: error.end].decode(encoding, "replace").encode().splitlines())
         raise InputError(
-            "this is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8 or, "
-            f"if it is compressed, decompress it or end its name in {' or '.join(_DECOMPRESSORS)}",
+            f"this line is not text in {encoding}: save the whole file in one encoding, and name "
+            "that with --encoding unless it is UTF-8. A compressed file needs .gz, .xz or .bz2",
             file,
-        )
-    return content if match.encoding == "utf_8" and not match.bom else str(match).encode()
+            line,
+        ) from None
+    except (LookupError, ValueError):
+        raise InputError(f"{encoding!r} is no encoding of text: try one like cp1250") from None
 
 
 def _check_size(size: int, file: str) -> None:
     if size > MAX_BYTES:
-        raise InputError(
-            f"it holds more than the limit of {MAX_BYTES:,} bytes: "
-            "pass so large a graph to Network.from_arrays",
-            file,
-        )
+        cause = f"it holds more than the limit of {MAX_BYTES:,} bytes"
+        raise InputError(f"{cause}: pass so large a graph to Network.from_arrays", file)

@@ -13,6 +13,7 @@ from decimal import Decimal
 from fractions import Fraction
 from operator import methodcaller
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -219,11 +220,15 @@ class LazyColumns(Mapping[str, Column]):
         return len(self._names)
 
 
-def present(attributes: Mapping[str, Column], name: str) -> Column:
+def entries(attributes: Mapping[str, Column], name: str) -> Entries:
     """A column's values, maybe without its gaps, in time that grows with their number alone."""
     if isinstance(attributes, LazyColumns) and name not in attributes._made:
-        return attributes._gather(name).values
-    return attributes[name]
+        return attributes._gather(name)
+    return Entries(None, attributes[name])
+
+
+def present(attributes: Mapping[str, Column], name: str) -> Column:
+    return entries(attributes, name).values
 
 
 def _spread(rows: Ints | None, values: Column, length: int) -> Column:
@@ -277,6 +282,10 @@ class _Keys(Collection[str]):
 
 
 def spellings(name: str, known: Iterable[str]) -> list[str]:
-    """The known names that differ from `name` in letter case or outer spaces at most."""
-    wanted = str(name).strip().casefold()
-    return [other for other in known if str(other).strip().casefold() == wanted]
+    """The known names that differ from `name` in letter case, Unicode form or outer spaces."""
+    wanted = _folded(name)
+    return [other for other in known if _folded(other) == wanted]
+
+
+def _folded(name: object) -> str:
+    return normalize("NFC", str(name).strip().casefold())

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
+from unicodedata import normalize
 
 from mwuflow.errors import InputError
 
@@ -85,11 +86,17 @@ class FileNodes(Nodes):
         text = str(name)
         if isinstance(self.names, range):
             return super().find(int(text)) if _PLAIN_INTEGER.fullmatch(text) else None
-        return self._positions.get(text)
+        found = self._positions.get(text)
+        return self._composed.get(normalize("NFC", text)) if found is None else found
 
     @cached_property
     def _positions(self) -> dict[Hashable, int]:
         return {str(name): index for index, name in enumerate(self.names)}
+
+    @cached_property
+    def _composed(self) -> dict[str, int]:
+        """For a name that is typed in another Unicode form."""
+        return {normalize("NFC", str(name)): index for index, name in enumerate(self.names)}
 
     def _why_unknown(self, name: Any) -> str:
         if self.labels is not None:

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from mwuflow.arrays import Floats, Ints
-from mwuflow.formats.answers.annotated import drawn_coordinates, place
-from mwuflow.network.columns import Column, spellings
+from mwuflow.formats.answers.annotated import place
+from mwuflow.network.columns import spellings
 from mwuflow.network.network import Network
 
 GEOGRAPHIC = [("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"), ("long", "lat")]
@@ -15,15 +15,12 @@ GEOGRAPHIC = [("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"), ("long"
 def coordinates(network: Network, nodes: Ints) -> Floats | None:
     """A row for each of `nodes`, nan where it has no place. None if few places differ."""
     attributes = network.node_attributes
-    for names in [*GEOGRAPHIC, ("x", "y"), None]:
-        if names is None:
-            axes: list[Column] = list(drawn_coordinates(attributes).values())
-        else:
-            axes = [attributes[key] for name in names for key in spellings(name, attributes)[:1]]
-        if len(axes) < 2:
+    for names in [*GEOGRAPHIC, ("x", "y"), ("graphics",), ("pos",)]:
+        axes = [attributes[key] for name in names for key in spellings(name, attributes)[:1]]
+        if len(axes) < len(names):
             continue
-        across, up = axes
-        points = np.array([place(across[u], up[u]) or (np.nan, np.nan) for u in nodes.tolist()])
+        rows = ([axis[u] for axis in axes] for u in nodes.tolist())
+        points = np.array([place(row) or place(row[0]) or (np.nan, np.nan) for row in rows])
         known = points[~np.isnan(points[:, 0])]
         if len(np.unique(known, axis=0)) < max(2, len(nodes) / 4):
             continue

@@ -62,3 +62,33 @@ def test_huge_infinite_and_reverse_capacities(reopened):
     ours, _ = reopened(network, 0, 2)
     assert ours.capacity.tolist() == [math.inf, 1, 2**70 + 1]
     assert mwuflow.max_flow(ours, "0", "2", eps=0).value == 2**70 + 1
+
+
+@pytest.mark.parametrize(
+    ("options", "value"),
+    [
+        ({"default_capacity": 2}, 2),
+        ({"unit": True}, 1),
+        ({"capacity": "width"}, 7),
+        ({"capacity": "width", "directed": False}, 7),
+    ],
+)
+@pytest.mark.parametrize("name", ["capacity", "Capacity"])
+def test_the_saved_graph_has_the_saved_value(reopened, load, name, options, value):
+    table = f"u,v,{name},width\ns,a,,7\na,t,5,9\n"
+    ours, theirs = reopened(load(table, "in.csv", **{"directed": True} | options), "s", "t")
+    assert mwuflow.max_flow(ours, "s", "t", eps=0).value == value
+    assert nx.maximum_flow_value(theirs, "s", "t") == theirs.graph["flow_value"] == value
+    assert theirs.edges["a", "t"]["input_capacity" if name == "capacity" else name] == 5
+
+
+def test_node_capacities_are_saved_too(reopened, load):
+    text = "graph [ node [ id 1 most 2 ] node [ id 2 ] edge [ source 1 target 2 capacity 5 ] ]"
+    ours, _ = reopened(load(text, node_capacity="most"), "1", "2")
+    assert mwuflow.max_flow(ours, "1", "2", eps=0).value == 2
+
+
+def test_names_that_gml_spells_alike_stay_apart(reopened):
+    data = {"长": 2, "宽": 3, "高": 4, "a b": 5, "a_b": 6, "capacity": 7, "source": 8}
+    _, theirs = reopened(nx.DiGraph([("s", "t", data)]), "s", "t")
+    assert set(data.values()) <= set(theirs.edges["s", "t"].values())

@@ -3,6 +3,7 @@ import gzip
 import lzma
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 
@@ -79,3 +80,39 @@ def test_small_files_need_no_compiler(tmp_path, content):
 def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path):
     (path := tmp_path / "short.edgelist").write_text("谎舰汉臣 b 1\n", encoding="utf-8")
     assert read(path).nodes[0] == "谎舰汉臣"
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_every_stream_is_read_or_refused(load, refusal, suffix):
+    first, second = map(COMPRESSORS[suffix], [b"a b 1\n", b"b c 2\n"])
+    for padding in 0, 4, 1 << 16:
+        assert load((first + bytes(padding) + second) * 2, f"net.{suffix}").edge_count == 4
+    for damaged in b"?" + second[1:], second[:-5], second[:1]:
+        assert "cannot decompress" in refusal(first + damaged, f"net.{suffix}").cause
+
+
+def test_a_stray_byte_in_utf8_is_refused(refusal):
+    error = refusal("s Zürich 1\r\nZürich t 2\r\n".encode() + b"t Caf\xe9 3\r\n")
+    assert error.line == 3 and "--encoding" in error.cause
+
+
+def test_a_named_encoding(load, refusal):
+    assert load("Łódź t 1\n".encode("cp1250"), encoding="cp1250").nodes[0] == "Łódź"
+    assert load("Łódź t 1\n".encode("utf-8-sig"), encoding="cp1250").nodes[0] == "Łódź"
+    assert refusal("a b 1\nŁódź t 1\n".encode("cp1250"), encoding="utf-8").line == 2
+    for name in "klingon", "zip", "\0":
+        with pytest.raises(InputError, match="no encoding"):
+            load("a b 1\n", encoding=name)
+
+
+@pytest.mark.parametrize("name", ["Zürich", "서울", "Việt", "がっこう"])
+def test_equal_unicode_forms_are_one_node(load, name):
+    apart = unicodedata.normalize("NFD", name)
+    network = load(f"u,{name},capacity\ns,{name},1\n{apart},t,2\n", columns=("u", apart))
+    assert network.node_count == 3
+    assert network.nodes[network.nodes.index(apart)] == name
+
+
+def test_graphml_under_the_name_of_gml(load):
+    xml = '<graphml><graph edgedefault="directed"><node id="a"/></graph></graphml>'
+    assert load(xml, "net.gml").reading["format"] == "graphml"

@@ -44,6 +44,7 @@ def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
 def _network(graph: Any, format: str | None, by_id: bool, columns: Any, **options: Any) -> Network:
     if isinstance(graph, str | os.PathLike):
         return read(graph, format=format, columns=columns, by_id=by_id, **options)
+    del options["encoding"], options["sheet"]
     return as_network(graph, options.pop("directed", None)).using(**options)
 
 

@@ -50,7 +50,7 @@ def parse_solution(file: str) -> dict[str, Any]:
         raise InputError(cause, file)
     if fault := _misfit(record, _SOLUTION) or _out_of_range(record):
         raise InputError(f"the solution is malformed: {fault.lstrip('.')}", file)
-    options = *_READING, "columns"  # which only a table needs
+    options = *_READING, "columns", "encoding", "sheet"  # which only some files need
     return record | {"reading": {option: record["reading"].get(option) for option in options}}
 
 
@@ -87,6 +87,9 @@ def _out_of_range(record: dict[str, Any]) -> str | None:
         return "eps must be 0 or more and below 1"
     if (columns := record["reading"].get("columns")) and (fault := _misfit(columns, [_TEXT])):
         return f"reading.columns{fault}"
+    for option in ("encoding", "sheet"):
+        if fault := _misfit(record["reading"].get(option), _TEXT | _NULL):
+            return f"reading.{option}{fault}"
     if record["stopped"] not in (None, *get_args(StopReason)):
         return f"stopped cannot be {record['stopped']!r:.40}"
     return None if record["sources"] and record["sinks"] else "it needs a source and a sink"
