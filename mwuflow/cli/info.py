@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mwuflow.cli import figures, summary
@@ -28,12 +29,11 @@ def info(reading: Reading) -> None:
         except UnknownEnds as table:
             return say(_without_ends(reading, table))
         component = components(network)
-        on_edges = list(attribute_ranges(network.edge_attributes))
-        on_nodes = list(attribute_ranges(network.node_attributes))
-    command, notes = _suggestion(reading, network, on_edges, component)
+        on_edges = list(attribute_ranges(network.edge_attributes, network.edge_count))
+        on_nodes = list(attribute_ranges(network.node_attributes, network.node_count))
     lines = aligned(list(_overview(network, component)))
     lines += _attribute_lines("edge", on_edges) + _attribute_lines("node", on_nodes)
-    say([*lines, "", *(["To solve it:", f"  {shlex.join(command)}"] if command else []), *notes])
+    say([*lines, "", *_advice(reading, network, on_edges, component)])
 
 
 def _without_ends(reading: Reading, table: UnknownEnds) -> list[str]:
@@ -68,38 +68,63 @@ def _attribute_lines(kind: str, ranges: "list[AttributeRange]") -> list[str]:
     rows: list[Row] = [(f"Numeric {kind} attributes", "Least", "Most", "Missing", "")]
     for name, least, most, missing, fault in ranges[:_SHOWN_ATTRIBUTES]:
         cells = figures.rounded(least), figures.rounded(most), f"{missing:,}"
-        rows.append((f"  {name}", *(["?"] * 3 if fault else cells), fault or ""))
+        rows.append((f"  {name}", *(["?"] * 3 if least != least else cells), fault or ""))
     more = len(ranges) - _SHOWN_ATTRIBUTES
     return ["", *aligned(rows, right=[1, 2, 3]), *[f"  and {more:,} more"] * (more > 0)]
 
 
-def _suggestion(
+def _advice(
     reading: Reading, network: "Network", ranges: "list[AttributeRange]", component: "Ints"
-) -> tuple[list[str], list[str]]:
-    """A command that runs as it stands, and notes on the choices in it that are the user's."""
-    from mwuflow.network.survey import busiest_pair
+) -> Iterator[str]:
+    """A command for each direction that the file allows, with no guess in it."""
+    from mwuflow.network.survey import distant_pair
     from mwuflow.network.terminals import choose_terminals
 
     if network.node_count < 2:
-        return [], ["There is nothing to solve: a flow needs two nodes."]
-    command, notes = ["mwuflow", "solve", *reading.arguments()], []
-    if network.directed is None:
-        network = network.using(directed=False)
-        command.append("--undirected")
-        notes.append("If each edge is one-way as written, say --directed instead.")
+        yield "There is nothing to solve: a flow needs two nodes."
+        return
+    options, notes = _capacity_options(network, ranges)
+    for heading, direction in _directions(network):
+        command = ["mwuflow", "solve", *replace(reading, directed=direction).arguments(), *options]
+        try:
+            choose_terminals(network.using(directed=direction))
+        except InputError:
+            source, sink = (network.nodes[node] for node in distant_pair(network, component))
+            command += [f"--source={source}", f"--sink={sink}"]
+            notes.append("The source and the sink are only examples.")
+        yield from (heading, f"  {shlex.join(command)}")
+    yield from dict.fromkeys(notes)
+
+
+def _directions(network: "Network") -> list[tuple[str, bool | None]]:
+    from mwuflow.network.survey import two_way_share
+
+    if network.directed is not None:
+        return [("To solve it:", network.reading.get("directed"))]
+    if (share := two_way_share(network)) == 1:
+        return [("To solve it, as every edge is listed in both directions:", True)]
+    both = [("If each edge is two-way:", False), ("If each edge is one-way as written:", True)]
+    return [*(reversed(both) if share else both)]
+
+
+def _capacity_options(
+    network: "Network", ranges: "list[AttributeRange]"
+) -> tuple[list[str], list[str]]:
+    """Options, with a word in capitals where only the user can choose, and notes on them."""
+    options, notes = [], []
     try:
         name = network.capacity_attribute
     except InputError:
-        name = next((each.name for each in ranges if each.could_be_capacity), None)
-        command += ["--capacity", name] if name else ["--unit"]
-        notes.append("No attribute is called capacity: choose the right one, or --unit to count 1.")
-    if reading.default_capacity is None and any(r.name == name and r.missing for r in ranges):
-        command += ["--default-capacity", "0"]
-        notes.append("That closes the edges with no capacity; give a number, or inf, to use them.")
-    try:
-        choose_terminals(network)
-    except InputError:
-        source, sink = (str(network.nodes[node]) for node in busiest_pair(network, component))
-        command += [f"--source={source}", f"--sink={sink}"]
-        notes.append("The source and the sink are only examples.")
-    return command, notes
+        named = [each for each in ranges if each.is_named_as_capacity]
+        if len(named) != 1 or named[0].fault:
+            note = "The file does not settle the capacity: put an edge attribute for NAME"
+            return ["--capacity", "NAME"], [f"{note}, or count each edge as 1 with --unit."]
+        name = named[0].name
+        options += ["--capacity", name]
+    for used in (each for each in ranges if each.name == name):
+        if used.fault:
+            notes.append(f"First correct {name!r}: {used.fault}.")
+        if used.missing and network.capacity_rule.default is None:
+            options += ["--default-capacity", "N"]
+            notes.append(f"For N, put the capacity of edges that lack {name!r}: 0 closes them.")
+    return options, notes

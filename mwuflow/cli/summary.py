@@ -10,11 +10,17 @@ from mwuflow.cli.output import Row, aligned
 if TYPE_CHECKING:
     from mwuflow import FlowResult, Network
 
-_SHOWN = 10  # of a long list of terminals, cut edges or cut nodes
-_STOPS = {"time limit": "the time limit passed", "interrupted": "interrupted"}
+_SHOWN = 10  # of a long list of names, cut edges or cut nodes
+_STOPS = {
+    "time limit": "the time limit passed",
+    "interrupted": "interrupted",
+    "stalled": "the gap stopped closing",
+}
 
 
 def network_rows(network: "Network") -> list[Row]:
+    from mwuflow.network.columns import numeric_names, spellings
+
     nodes = figures.counted(network.node_count, "node")
     edges = figures.counted(network.edge_count, "edge")
     rows: list[Row] = [
@@ -23,6 +29,15 @@ def network_rows(network: "Network") -> list[Row]:
     ]
     if (name := network.node_capacity_attribute) is not None:
         rows.append(("Node capacity", f"attribute '{name}', or unlimited without it"))
+    used = (
+        []
+        if network.capacity_attribute is None
+        else spellings(network.capacity_attribute, network.edge_attributes)
+    )
+    if unused := [
+        repr(name) for name in numeric_names(network.edge_attributes) if name not in used
+    ]:
+        rows.append(("Not used", f"{listed(unused)} (--capacity NAME chooses one)"))
     if network.zones is not None and network.zones.any():
         rows.append(("Zones", f"{network.zones.sum():,} nodes are not passed through"))
     return rows
@@ -100,8 +115,11 @@ def _capacity_origin(network: "Network") -> str:
     return f"attribute '{name}'" + ("" if rule.default is None else f", or {default} without it")
 
 
+def listed(names: Sequence[Hashable]) -> str:
+    more = len(names) - _SHOWN
+    return ", ".join(map(str, names[:_SHOWN])) + f" and {more:,} more" * (more > 0)
+
+
 def _terminal_row(role: str, names: Sequence[Hashable], reason: str | None) -> Row:
-    text = ", ".join(map(str, names[:_SHOWN]))
-    if len(names) > _SHOWN:
-        text += f" and {len(names) - _SHOWN:,} more"
+    text = listed(names)
     return role if len(names) == 1 else f"{role}s", f"{text} ({reason})" if reason else text

@@ -1,6 +1,7 @@
 """Facts about a network that need no terminals, no capacities and no direction."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -9,8 +10,16 @@ from scipy.sparse import coo_array, csgraph
 
 from mwuflow.arrays import Ints, Number
 from mwuflow.errors import InputError
-from mwuflow.network.columns import Column, numeric, numeric_names
+from mwuflow.network.columns import Column, cells, numeric, numeric_names, present
 from mwuflow.network.network import Network
+
+# A name that says capacity, maybe with a unit after it, such as capacity_MW or Max flow (l/s).
+_CAPACITY_NAME = re.compile(
+    r"(?i)(?:(?:max|link|edge|arc)[ _]?)?(?:capacity|cap|bandwidth|throughput|limit|max[ _]?flow)"
+    r"(?:\s*[(\[].*|[ _-]?(?:in[ _])?(?:[kmgt]?(?:w|va|bps|bit|b)|veh|vph|m3|l|t|tons?)"
+    r"(?:[ _/]?(?:per[ _])?(?:s|h|hour|d|day))?)?"
+)
+_UNIT_NAME = re.compile(r"(?is)(.*?)[ _-]?units?")
 
 
 class AttributeRange(NamedTuple):
@@ -18,35 +27,59 @@ class AttributeRange(NamedTuple):
     least: Number
     most: Number
     missing: int
-    fault: str | None = None  # why the numbers cannot be read
+    fault: str | None = None  # why the numbers cannot be used as they are
 
     @property
-    def could_be_capacity(self) -> bool:
-        return self.least >= 0 and self.most > 0
+    def is_named_as_capacity(self) -> bool:
+        return bool(_CAPACITY_NAME.fullmatch(str(self.name)))
 
 
-def attribute_ranges(attributes: Mapping[str, Column]) -> Iterator[AttributeRange]:
+def attribute_ranges(attributes: Mapping[str, Column], rows: int) -> Iterator[AttributeRange]:
+    mixed = dict(_mixed_units(attributes))
     for name in numeric_names(attributes):
         try:
-            values, missing = numeric(attributes[name])
+            values, missing = numeric(present(attributes, name))
         except (OverflowError, InputError) as error:
             yield AttributeRange(name, math.nan, math.nan, 0, getattr(error, "cause", str(error)))
             continue
-        present = values if missing is None else values[~missing]
-        least, most = present[[present.argmin(), present.argmax()]].tolist()
-        yield AttributeRange(name, least, most, len(values) - len(present))
+        given = values if missing is None else values[~missing]
+        least, most = given[[given.argmin(), given.argmax()]].tolist()
+        units = mixed.get(str(name).lower(), mixed.get(""))
+        fault = None if units is None else f"{units!r} gives several units"
+        yield AttributeRange(name, least, most, rows - len(given), fault)
+
+
+def _mixed_units(attributes: Mapping[str, Column]) -> Iterator[tuple[str, str]]:
+    """Such as ("speed", "SpeedUnits"), where the latter is not the same throughout."""
+    for name in attributes:
+        if match := _UNIT_NAME.fullmatch(str(name)):
+            units = {unit for unit in cells(present(attributes, name)) if isinstance(unit, str)}
+            if sum(not unit.isdigit() for unit in units - {""}) > 1:
+                yield match[1].lower(), name
 
 
 def components(network: Network) -> Ints:
     """The number of each node's component, direction ignored."""
+    return csgraph.connected_components(_matrix(network), directed=False)[1]
+
+
+def two_way_share(network: Network) -> float:
+    """The share of edges, loops aside, whose ends are also listed the other way round."""
+    proper, n = network.tail != network.head, np.int64(network.node_count)
+    tail, head = network.tail[proper].astype(np.int64), network.head[proper].astype(np.int64)
+    return float(np.isin(head * n + tail, tail * n + head).sum() / max(len(tail), 1))
+
+
+def distant_pair(network: Network, component: Ints) -> list[int]:
+    """The first tail in the largest component, and the farthest node that edges lead to from it."""
+    inside = (component == np.bincount(component).argmax())[network.tail]
+    starts = network.tail[inside & (network.tail != network.head)]
+    if not len(starts):
+        return [0, 1]
+    reached = csgraph.breadth_first_order(_matrix(network), starts[0], return_predecessors=False)
+    return reached[[0, -1]].tolist()
+
+
+def _matrix(network: Network) -> coo_array:
     entries = np.ones(network.edge_count, bool), (network.tail, network.head)
-    matrix = coo_array(entries, shape=(network.node_count,) * 2)
-    return csgraph.connected_components(matrix, directed=False)[1]
-
-
-def busiest_pair(network: Network, component: Ints) -> list[int]:
-    """Two nodes of the largest component: the one with most edges out, and another with most in."""
-    inside = component == np.bincount(component).argmax()
-    source = int((np.bincount(network.tail, minlength=len(inside)) * inside).argmax())
-    inside[source] = False
-    return [source, int(((1 + np.bincount(network.head, minlength=len(inside))) * inside).argmax())]
+    return coo_array(entries, shape=(network.node_count,) * 2)
