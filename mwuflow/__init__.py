@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from mwuflow.electrical.sparse_solvers import PyAMG as PyAMG
     from mwuflow.errors import CertificateError as CertificateError
     from mwuflow.errors import InputError as InputError
+    from mwuflow.errors import InputWarning as InputWarning
     from mwuflow.formats import read as read
     from mwuflow.formats.answers.loading import load_solution as load_solution
     from mwuflow.formats.answers.saving import save as save
@@ -40,6 +41,7 @@ _HOMES = {
     "Feedback": "maxflow.feedback",
     "FlowResult": "answer.result",
     "InputError": "errors",
+    "InputWarning": "errors",
     "Interrupted": "answer.result",
     "JacobiCG": "electrical.sparse_solvers",
     "Multigrid": "electrical.multigrid",

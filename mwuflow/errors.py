@@ -31,5 +31,9 @@ class UnknownEnds(InputError):
         self.columns = list(columns)
 
 
+class InputWarning(UserWarning):
+    """Input that is used as it stands, but may not be what was meant."""
+
+
 class CertificateError(Exception):
     """An answer whose flow or cut does not prove what it claims."""

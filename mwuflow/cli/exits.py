@@ -3,6 +3,7 @@
 import functools
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, NoReturn
@@ -10,7 +11,7 @@ from typing import Any, NoReturn
 import typer
 
 from mwuflow.cli.output import warn
-from mwuflow.errors import CertificateError, InputError
+from mwuflow.errors import CertificateError, InputError, InputWarning
 
 
 class ExitCode(IntEnum):
@@ -31,7 +32,9 @@ def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def guarded(**options: Any) -> None:
         try:
-            command(**options)
+            with warnings.catch_warnings(action="always", category=InputWarning):
+                warnings.showwarning = lambda message, *_, **__: warn(f"Warning: {message}")
+                command(**options)
         except InputError as error:
             exit_with(ExitCode.BAD_INPUT, f"Error: {error}")
         except CertificateError as error:

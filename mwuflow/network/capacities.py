@@ -20,6 +20,7 @@ from mwuflow.network.columns import (
 from mwuflow.network.numbers import join, pack
 
 USUAL_NAME = "capacity"
+GIVEN_NAME = "given_capacity"  # the attribute that an array or a function of the edges becomes
 RowError = Callable[[int, str], InputError]  # words the refusal of a row, given the complaint
 
 
@@ -86,6 +87,13 @@ def choose_attribute(
     found = find_attribute(rule.name, attributes, file)
     if found is not None:
         return found
+    if rule.name == GIVEN_NAME:
+        raise InputError(
+            "the capacities were given in Python as an array or a function, which a saved solution "
+            "does not hold: load it with network.using(capacity) as the graph, or store them in "
+            f"the graph as the edge attribute {GIVEN_NAME!r}",
+            file,
+        )
     others = numeric_names(attributes)
     if not others and rule.name == USUAL_NAME:
         return None

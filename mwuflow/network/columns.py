@@ -8,7 +8,9 @@ import math
 import numbers
 import re
 from abc import abstractmethod
+from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from operator import methodcaller
@@ -229,6 +231,26 @@ def entries(attributes: Mapping[str, Column], name: str) -> Entries:
 
 def present(attributes: Mapping[str, Column], name: str) -> Column:
     return entries(attributes, name).values
+
+
+def edge_dicts(attributes: Mapping[str, Column], length: int) -> list[dict[str, Any]]:
+    """Each row's attributes, without its gaps. A stored column of numerals gives numbers."""
+    if isinstance(attributes, ChainMap):
+        layers = [edge_dicts(layer, length) for layer in attributes.maps]
+        return [dict(ChainMap(*row)) for row in zip(*layers, strict=True)]
+    dicts: list[dict[str, Any]] = [{} for _ in range(length)]
+    for name in attributes:
+        lazy = isinstance(attributes, LazyColumns)
+        rows, column = attributes._gather(name) if lazy else (None, attributes[name])  # type: ignore[attr-defined]
+        if isinstance(column, LazyColumn):
+            with suppress(InputError, OverflowError):
+                values, missing = column.numeric()
+                column = np.ma.array(values, mask=False if missing is None else missing)
+        places = range(length) if rows is None else rows.tolist()
+        for row, value in zip(places, cells(column), strict=True):
+            if value is not None or rows is not None:
+                dicts[row][name] = value
+    return dicts
 
 
 def _spread(rows: Ints | None, values: Column, length: int) -> Column:

@@ -1,6 +1,10 @@
-"""networkx graphs and scipy sparse matrices as a Network. The input is only read."""
+"""Other libraries' graphs, matrices and data frames as a Network. The input is only read."""
 
+import math
 import sys
+import warnings
+from collections import Counter
+from dataclasses import replace
 from itertools import chain, compress
 from operator import methodcaller
 from typing import Any
@@ -8,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from mwuflow.arrays import Ints
-from mwuflow.errors import InputError
+from mwuflow.errors import InputError, InputWarning, UnknownEnds
 from mwuflow.network.columns import row_columns
 from mwuflow.network.network import Network
-from mwuflow.network.nodes import Nodes
+from mwuflow.network.nodes import IndexedNodes, Nodes
 
 
 def as_network(
@@ -20,21 +24,38 @@ def as_network(
     """`directed` overrides the graph. With it false, or with `prefer_undirected`, a symmetric
     matrix is an undirected graph whose edges are its upper half."""
     if isinstance(graph, Network):
-        return graph.using(directed=directed)
-    # Whoever holds such an object has imported its package; the others need not wait for it.
-    networkx, sparse = sys.modules.get("networkx"), sys.modules.get("scipy.sparse")
-    if networkx and isinstance(graph, networkx.Graph):
+        network = graph
+    elif _is(graph, "networkx", "Graph") or _is(graph, "igraph", "Graph"):
         if directed and not graph.is_directed():
             raise InputError(
-                "an undirected networkx graph has no direction to follow: use a DiGraph"
+                "an undirected graph has no direction to follow: use a DiGraph, or igraph's "
+                "Graph(directed=True)"
             )
-        return _from_networkx(graph).using(directed=directed)
-    if sparse and sparse.issparse(graph):
-        return _from_sparse(graph, prefer_undirected or directed is False).using(directed=directed)
-    raise InputError(
-        "the graph must be a mwuflow.Network, a networkx graph or a scipy sparse matrix, not "
-        f"{type(graph).__name__}; mwuflow.read(path) opens a file"
-    )
+        network = _from_igraph(graph) if _is(graph, "igraph", "Graph") else _from_networkx(graph)
+    elif _is(graph, "pandas", "DataFrame") and _has_nodes_on_both_axes(graph):
+        network = _from_matrix(
+            graph[graph.index].to_numpy(), prefer_undirected or directed is False
+        )
+        network = replace(network, nodes=Nodes(graph.index.tolist()))
+    elif isinstance(graph, np.ndarray) or hasattr(graph, "tocoo"):
+        network = _from_matrix(graph, prefer_undirected or directed is False)
+    elif hasattr(graph, "__arrow_c_stream__"):
+        try:
+            network = Network.from_table(graph, directed=directed)
+        except UnknownEnds as error:
+            advice = "pass Network.from_table(frame, columns=(TAIL, HEAD)) as the graph"
+            raise InputError(f"{error.cause}. In Python, {advice}") from None
+    else:
+        raise InputError(
+            "the graph must be a mwuflow.Network, a networkx or igraph graph, a numpy or scipy "
+            f"matrix or a data frame, not {type(graph).__name__}; mwuflow.read(path) opens a file"
+        )
+    return network.using(directed=directed)
+
+
+def _is(graph: Any, package: str, kind: str) -> bool:
+    """Whoever holds such an object has imported its package; the others need not wait for it."""
+    return isinstance(graph, getattr(sys.modules.get(package), kind, ()))
 
 
 def networkx_edges(graph: Any) -> tuple[list[Any], Ints, Ints, list[Any]]:
@@ -70,12 +91,73 @@ def _from_networkx(graph: Any) -> Network:
     )
 
 
-def _from_sparse(matrix: Any, prefer_undirected: bool) -> Network:
-    """Each stored entry (i, j) is an arc from i to j, in the order of `matrix.tocoo()`."""
+def _from_igraph(graph: Any) -> Network:
+    tail, head = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2).T
+    return Network(
+        _igraph_nodes(graph),
+        tail,
+        head,
+        graph.is_directed(),
+        {name: graph.es[name] for name in graph.es.attributes()},
+        {name: graph.vs[name] for name in graph.vs.attributes()},
+        {name: graph[name] for name in graph.attributes()},
+    )
+
+
+def _igraph_nodes(graph: Any) -> Nodes:
+    indices = range(graph.vcount())
+    if "name" not in graph.vs.attributes() or (names := graph.vs["name"]) == list(indices):
+        return Nodes(indices)
+    name, uses = Counter(names).most_common(1)[0]
+    if uses > 1 or None in names:
+        fault = "a vertex has no name" if None in names else f"{uses} vertices are called {name!r}"
+        raise InputError(f"{fault}: give each its own, or del graph.vs['name'] to go by index")
+    if all(isinstance(name, str) for name in names):
+        return IndexedNodes(names)
+    if any(isinstance(name, int | np.integer) and 0 <= name < len(names) for name in names):
+        cause = "this igraph graph has integers as names, so an integer means a name, not an index"
+        warnings.warn(f"{cause}: del graph.vs['name'] to go by index", InputWarning, stacklevel=2)
+    return Nodes(names)
+
+
+def _has_nodes_on_both_axes(frame: Any) -> bool:
+    side = len(frame)
+    if frame.shape != (side, side) or not 0 < side == len(set(frame.index) & set(frame.columns)):
+        return False
+    if list(frame.columns) in ([0, 1], [0, 1, 2]):
+        raise InputError(
+            "the rows of this frame could be edges or a matrix: name the columns source, target "
+            "and capacity, or pass frame.to_numpy() for a matrix"
+        )
+    return True
+
+
+def _from_matrix(matrix: Any, prefer_undirected: bool) -> Network:
+    """Entry (i, j) is an arc from i to j: each stored one if sparse, else each that is not 0."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise InputError(f"the matrix must be square, not of shape {matrix.shape}")
-    entries = matrix.tocoo()
-    halved = prefer_undirected and (matrix != matrix.T).nnz == 0
-    capacity = np.where(entries.row < entries.col, entries.data, 0) if halved else entries.data
-    network = Network.from_arrays(entries.row, entries.col, capacity, node_count=matrix.shape[0])
-    return network.using(directed=False) if halved else network
+        raise InputError(
+            f"the matrix must be square, not of shape {matrix.shape}. "
+            "For a list of edges, use Network.from_arrays(tail, head, capacity)"
+        )
+    if isinstance(matrix, np.ndarray):
+        matrix = np.asarray(np.ma.filled(matrix, 0))
+        tail, head = np.nonzero(matrix)
+        values = matrix[tail, head]
+        _refuse_markers(tail, head, values)
+    else:
+        entries = matrix.tocoo()
+        tail, head, values = entries.row, entries.col, entries.data
+    network = Network.from_arrays(tail, head, values, node_count=matrix.shape[0])
+    if prefer_undirected and not (matrix != matrix.T).sum():
+        return replace(network, mirrored=tail >= head).using(directed=False)
+    return network
+
+
+def _refuse_markers(tail: Ints, head: Ints, values: Any) -> None:
+    if values.dtype.kind in "ifO" and (marker := (values == math.inf) | (values == -1)).any():
+        at = marker.argmax()
+        raise InputError(
+            f"the matrix has {values[at]} at [{tail[at]}, {head[at]}], which is ambiguous: it "
+            "could mean no edge or no limit. Write 0 for no edge. For no limit, write inf in a "
+            "scipy sparse matrix or in Network.from_arrays"
+        )

@@ -1,6 +1,7 @@
 """From the user's sources and sinks, one node or several, to node indices."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -24,12 +25,15 @@ def terminals(nodes: Nodes, source: Any, sink: Any) -> tuple[Ints, Ints]:
 def _indices(nodes: Nodes, given: Any, role: str) -> Ints:
     if not _is_collection(nodes, given):
         return np.array([nodes.index(given)])
+    given = given if hasattr(given, "__len__") else list(given)
+    if misuse := _as_amounts(nodes, given, role) or _as_picture(nodes, given, role):
+        raise InputError(misuse)
     if isinstance(given, np.ndarray) and given.dtype == bool:
         if given.size != len(nodes):
             raise InputError(f"the {role} mask has {given.size} entries for {len(nodes)} nodes")
         found = np.flatnonzero(given)
     elif _are_indices(nodes, given):
-        found = given.ravel()
+        found = np.asarray(given).ravel()
     else:
         found = np.array([nodes.index(name) for name in given], np.intp)
     if not len(found):
@@ -37,6 +41,66 @@ def _indices(nodes: Nodes, given: Any, role: str) -> Ints:
     if isinstance(given, set | frozenset):  # whose order may differ from run to run
         return np.sort(found)
     return found[np.sort(np.unique(found, return_index=True)[1])]
+
+
+def _as_amounts(nodes: Nodes, given: Any, role: str) -> str | None:
+    """The refusal of nodes that come with amounts, which would be dropped or taken for nodes."""
+    if hasattr(given, "columns"):
+        return f"the {role} is a table: pass its column of nodes, as in {role}=frame['node']"
+    if isinstance(given, Mapping) and any(isinstance(x, Number | np.bool_) for x in given.values()):
+        call = "list(amounts)"
+    elif hasattr(given, "iloc") and given.dtype.kind in "iuf" and _indexed_by_nodes(nodes, given):
+        call = f"list(series.index), or {role}=list(series) if its values are the nodes"
+    else:
+        return None
+    return (
+        f"the {role} takes nodes, not amounts by node: pass {role}={call}. To limit each to its "
+        "amount, store that as a node attribute and add node_capacity='NAME'"
+    )
+
+
+def _indexed_by_nodes(nodes: Nodes, series: Any) -> bool:
+    """A column of nodes has a name and row numbers, even where those happen to be nodes too."""
+    labels, values = series.index.tolist(), series.tolist()
+    if labels == values or all(nodes.find(label) is None for label in labels):
+        return False
+    if series.index.name is not None or series.index.dtype.kind not in "iu":
+        return True
+    if any(nodes.find(value) is None for value in values):
+        return True
+    return series.name is None and labels != list(range(len(labels)))
+
+
+def _as_picture(nodes: Nodes, given: Any, role: str) -> str | None:
+    """The refusal of a mask or of coordinates, whose numbers would be taken for nodes."""
+    if np.ma.is_masked(given):
+        return f"the {role} has masked entries: pass {role}=array.compressed(), or fill them"
+    listed = isinstance(given, list | tuple) and all(
+        isinstance(x, Number | np.bool_) for x in given
+    )
+    if not (listed or hasattr(given, "__array__")):
+        return None
+    array = np.asarray(given)
+    if array.dtype == bool and not isinstance(given, np.ndarray):
+        return (
+            f"the {role} holds booleans: pass {role}=np.asarray(mask) if it is in the order of the "
+            f"nodes, or {role}=list(mask.index[mask]) for a Series indexed by them"
+        )
+    if array.dtype.kind not in "iuf":
+        return None
+    whole = array.size == len(nodes) > 2 or (array.ndim > 1 and min(array.shape) > 3)
+    if whole and len(np.unique(array[array != 0])) <= 1:
+        return (
+            f"the {role} looks like a mask of numbers: pass {role}=mask != 0, as an array, "
+            f"or {role}=np.unique(array) if they are nodes"
+        )
+    if array.ndim == 2 and array.shape[1] in (2, 3):
+        return (
+            f"the {role} has shape {array.shape}, like coordinates from np.argwhere: pass "
+            f"{role}=np.flatnonzero(mask), or list(map(tuple, pairs)) where nodes are tuples, "
+            "or array.ravel() if each number is a node"
+        )
+    return None
 
 
 def _is_collection(nodes: Nodes, given: Any) -> bool:

@@ -5,6 +5,7 @@ undirected edge has both equal, and a one-way arc has no reverse capacity.
 """
 
 import math
+from collections import ChainMap
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,12 +17,16 @@ from numpy.typing import ArrayLike
 from mwuflow.arrays import Bools, Ints, Number, Numbers, frozen
 from mwuflow.errors import InputError
 from mwuflow.network import capacities
-from mwuflow.network.columns import Column
+from mwuflow.network.columns import Column, edge_dicts
+from mwuflow.network.lookalikes import merge_equal_forms
 from mwuflow.network.nodes import Nodes
 from mwuflow.network.numbers import is_whole
 
 MAX_NODES = 500_000_000
 MAX_EDGES = 1_000_000_000  # so that both ends of every edge have a 32-bit number
+
+# An attribute's name, a number for each edge, or a function (tail, head, attributes) of an edge.
+Capacity = str | ArrayLike | Callable[[Any, Any, dict[str, Any]], Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +34,7 @@ class Network:
     """Nodes, edges and their attributes. Capacities are read from those on first use."""
 
     nodes: Nodes
-    tail: Ints  # int32, like head
+    tail: Ints  # int32 and immutable, like head
     head: Ints
     directed: bool | Bools | None  # for all edges, or for each; None if the input does not say
     edge_attributes: Mapping[str, Column] = field(default_factory=dict)
@@ -47,6 +52,19 @@ class Network:
         default_factory=dict
     )  # format, columns, direction: if chosen
     line_of_edge: Callable[[int], int | None] | None = None  # for error messages
+    mirrored: Bools | None = None  # entries of a symmetric matrix that only repeat another
+
+    def __post_init__(self) -> None:
+        """Kernels index by the ends without checking, so they are checked here and then sealed."""
+        for name in ("tail", "head"):
+            object.__setattr__(self, name, _sealed(getattr(self, name), name, len(self.nodes)))
+        if len(self.tail) != len(self.head):
+            raise InputError(f"tail has {len(self.tail)} entries but head has {len(self.head)}")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Copying and unpickling make arrays writable, so those derived are made anew."""
+        vars(self).update({name: state[name] for name in state.keys() & self.__dataclass_fields__})
+        self.__post_init__()
 
     @staticmethod
     def from_arrays(
@@ -63,9 +81,9 @@ class Network:
         A single number serves as the capacity of every edge. The arrays are copied.
         """
         tails, heads = _node_numbers(tail, "tail"), _node_numbers(head, "head")
-        if len(tails) != len(heads):
-            raise InputError(f"tail has {len(tails)} entries but head has {len(heads)}")
-        needed = int(max(tails.max(initial=-1), heads.max(initial=-1))) + 1
+        needed = max(int(tails.max(initial=0)), int(heads.max(initial=0))) + bool(len(tails))
+        if needed > MAX_NODES:
+            raise InputError(f"node numbers must be between 0 and {MAX_NODES - 1:,}")
         if node_count is None and node_capacity is not None and np.ndim(node_capacity):
             node_count = max(needed, np.size(node_capacity))
         if node_count is not None and not needed <= node_count <= MAX_NODES:
@@ -89,7 +107,7 @@ class Network:
         columns: tuple[str, str] | None = None,
         *,
         directed: bool | None = None,
-        capacity: str | None = None,
+        capacity: Capacity | None = None,
         default_capacity: Number | None = None,
         unit: bool = False,
     ) -> "Network":
@@ -101,26 +119,34 @@ class Network:
         from mwuflow.network.table import edges_of_frame  # pyarrow is slow to import
 
         names, tail, head, stated, attributes = edges_of_frame(table, columns)
+        names, tail, head = merge_equal_forms(names, tail, head)
         return Network(Nodes(names), tail, head, stated, attributes).using(
             capacity, default_capacity=default_capacity, unit=unit, directed=directed
         )
 
     def using(
         self,
-        capacity: str | None = None,
+        capacity: Capacity | None = None,
         *,
         default_capacity: Number | None = None,
         unit: bool = False,
         node_capacity: str | None = None,
         directed: bool | None = None,
     ) -> "Network":
-        """The same graph with capacities from another attribute, with gaps filled, or all 1;
-        with capacities on its nodes; or with every edge one-way, or two-way."""
-        for name in (capacity, node_capacity):
-            if not isinstance(name, Hashable):
-                raise InputError(f"give the name of an attribute, not a {type(name).__name__}")
+        """The same graph with capacities from another attribute, an array or a function
+        (u, v, data) of each edge, with gaps filled, or all 1; with capacities on its nodes; or with
+        every edge one-way, or two-way."""
+        self.nodes.compare_names(self.file)
+        if not isinstance(node_capacity, Hashable):
+            kind = type(node_capacity).__name__
+            raise InputError(f"node_capacity takes the name of an attribute, not a {kind}")
         changes: dict[str, Any] = {}
-        rule = self.capacity_rule.changed(capacity, default_capacity, unit)
+        name: Any = capacity
+        if self._is_given(capacity):
+            name = capacities.GIVEN_NAME
+            given: Any = {name: self._given(capacity)}
+            changes |= {"edge_attributes": ChainMap(given, self.edge_attributes)}  # type: ignore[arg-type]
+        rule = self.capacity_rule.changed(name, default_capacity, unit)
         if rule != self.capacity_rule:
             changes |= {"capacity_rule": rule}
         if node_capacity not in (None, self.node_limits):
@@ -131,6 +157,31 @@ class Network:
             changes |= {"directed": bool(directed)}
             changes |= {"reading": {**self.reading, "directed": bool(directed)}}
         return replace(self, **changes) if changes else self
+
+    def _is_given(self, capacity: Any) -> bool:
+        """Whether these are capacities, and no name. networkx allows a tuple as a name."""
+        if isinstance(capacity, tuple):
+            return not isinstance(next(iter(capacity), ""), str)
+        return callable(capacity) or (np.iterable(capacity) and not isinstance(capacity, str))
+
+    def _given(self, capacity: Any) -> Column:
+        if self.reverse_column is not None:
+            raise InputError("these edges have reverse capacities: give both kinds to from_arrays")
+        if isinstance(capacity, Mapping | set | frozenset):
+            raise InputError(
+                f"a {type(capacity).__name__} is not in the order of the edges: give a list, "
+                "or a function such as capacity=lambda u, v, data: amounts[u, v]"
+            )
+        if not callable(capacity):
+            listed = capacity if hasattr(capacity, "__array__") else list(capacity)
+            return _column(listed, self.edge_count, "capacity")
+        ends = self.nodes.named(self.tail), self.nodes.named(self.head)
+        values = list(map(capacity, *ends, edge_dicts(self.edge_attributes, self.edge_count)))
+        for edge, value in enumerate(values):
+            if isinstance(value, str):  # "3" * 2 is "33"
+                complaint = f"got the text {value!r:.40} from the capacity function: use float()"
+                raise self.edge_error(edge, complaint)
+        return values
 
     def between(self, sources: Ints, sinks: Ints) -> "Network":
         """The network as these terminals see it: edges at any other zone have no capacity."""
@@ -212,6 +263,8 @@ class Network:
         else:
             column = capacities.in_any_case(name, self.edge_attributes)
             forward = capacities.amounts(column, name, rule.default, self.edge_error)
+        if self.mirrored is not None:
+            forward = np.where(self.mirrored, 0, forward)
         if self.zones is not None and self.open_zones is not None:
             closed = self.zones.copy()
             closed[list(self.open_zones)] = False
@@ -239,6 +292,8 @@ class Network:
 
 def _node_numbers(values: ArrayLike, name: str) -> Ints:
     wrong_shape = InputError(f"{name} must be a one-dimensional array of integer node numbers")
+    if np.ma.is_masked(values):
+        raise InputError(f"{name} has masked entries: leave those edges out of every array")
     try:
         array = np.asarray(values)
     except ValueError:  # rows of different lengths
@@ -247,16 +302,25 @@ def _node_numbers(values: ArrayLike, name: str) -> Ints:
         raise wrong_shape
     if array.size > MAX_EDGES:
         raise InputError(f"a network may have {MAX_EDGES:,} edges at most")
-    if array.size and not (array.min() >= 0 and array.max() < MAX_NODES):
-        raise InputError(f"node numbers in {name} must be between 0 and {MAX_NODES - 1:,}")
-    return array.astype(np.int32)
+    return array if array.size else np.empty(0, np.int32)
+
+
+def _sealed(values: ArrayLike, name: str, node_count: int) -> Ints:
+    """Node numbers in `bytes`, which nobody can write to, even by setting the array's flags."""
+    array = _node_numbers(values, name)
+    unsigned = array.view(array.dtype.str.replace("i", "u"))  # so one pass finds negatives too
+    if array.size and int(unsigned.max()) >= min(node_count, np.iinfo(array.dtype).max + 1):
+        raise InputError(f"node numbers in {name} must be between 0 and {node_count - 1:,}")
+    if isinstance(array.base, bytes) and array.dtype == np.int32 and not array.flags.writeable:
+        return array
+    return np.frombuffer(array.astype(np.int32, copy=False).tobytes(), np.int32)
 
 
 def _column(values: Any, rows: int, name: str) -> Column:
     # numpy would round a list that mixes huge integers with floats
     array = np.array(values, object) if isinstance(values, list | tuple) else np.asanyarray(values)
     if array.ndim == 0:
-        return np.full(rows, array)
+        return frozen(np.ma.repeat(array, rows) if np.ma.is_masked(array) else np.full(rows, array))
     if array.shape != (rows,):
         raise InputError(f"{name} has shape {array.shape}, but needs {rows} entries")
-    return array.copy()
+    return frozen(array.copy())

@@ -8,9 +8,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
-from unicodedata import normalize
 
 from mwuflow.errors import InputError
+from mwuflow.network.lookalikes import composed, warn_of_lookalikes
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 _SUGGEST_FROM = 50_000  # names searched for near matches
@@ -21,9 +21,17 @@ class Nodes:
 
     def __init__(self, names: Sequence[Hashable]) -> None:
         self.names = names
+        self._count = len(names)  # kernels trust it, whatever becomes of the list
+        self._compared = False
 
     def __len__(self) -> int:
-        return len(self.names)
+        return self._count
+
+    def compare_names(self, file: str | None) -> None:
+        """Warn, once, of names that look alike."""
+        if not self._compared:
+            warn_of_lookalikes(self.names, file)
+            self._compared = True
 
     def __getitem__(self, index: Any) -> Hashable:
         return self.names[index]
@@ -38,7 +46,7 @@ class Nodes:
                 return self.names.index(operator.index(name))
             if type(name) is int and 0 <= name < len(self.names) and self.names[name] == name:
                 return name  # spares the index where nodes are numbered in order
-            return self._positions.get(name)
+            return self._position(name)
         except (TypeError, ValueError):
             return None
 
@@ -48,6 +56,16 @@ class Nodes:
         if found is None:
             raise InputError(self._why_unknown(name))
         return found
+
+    def _position(self, name: Any) -> int | None:
+        found = self._positions.get(name)
+        if found is None and isinstance(name, str):
+            return self._composed_positions.get(composed(name))
+        return found
+
+    @cached_property
+    def _composed_positions(self) -> dict[Hashable, int]:
+        return {composed(name): index for name, index in self._positions.items()}
 
     @cached_property
     def _positions(self) -> dict[Hashable, int]:
@@ -62,6 +80,13 @@ class Nodes:
         if isinstance(self.names, range):
             return f"nodes are the integers {self.names[0]} to {self.names[-1]}"
         return _suggestion(name, self.names)
+
+
+class IndexedNodes(Nodes):
+    """Nodes whose names are all text, so that an integer can only be a node's index."""
+
+    def find(self, name: Any) -> int | None:
+        return super().find(name) if isinstance(name, str) else Nodes(range(len(self))).find(name)
 
 
 class FileNodes(Nodes):
@@ -86,17 +111,11 @@ class FileNodes(Nodes):
         text = str(name)
         if isinstance(self.names, range):
             return super().find(int(text)) if _PLAIN_INTEGER.fullmatch(text) else None
-        found = self._positions.get(text)
-        return self._composed.get(normalize("NFC", text)) if found is None else found
+        return self._position(text)
 
     @cached_property
     def _positions(self) -> dict[Hashable, int]:
         return {str(name): index for index, name in enumerate(self.names)}
-
-    @cached_property
-    def _composed(self) -> dict[str, int]:
-        """For a name that is typed in another Unicode form."""
-        return {normalize("NFC", str(name)): index for index, name in enumerate(self.names)}
 
     def _why_unknown(self, name: Any) -> str:
         if self.labels is not None:
