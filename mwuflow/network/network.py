@@ -47,6 +47,8 @@ class Network:
     declared_sinks: tuple[int, ...] = ()
     zones: Bools | None = None  # nodes where flow may start or end, but not pass through
     open_zones: frozenset[int] | None = None  # see `between`
+    symmetric: bool = False  # the file holds each edge in both directions, so neither is its own
+    direction_doubt: tuple[str, int] | None = None  # why `directed` is None, and the line
     file: str | None = None
     reading: Mapping[str, Any] = field(
         default_factory=dict
@@ -153,6 +155,9 @@ class Network:
             changes |= {"node_limits": node_capacity}
         if directed is not None and self.reverse_column is not None:
             raise InputError("the reverse capacities already settle the direction of these edges")
+        if directed and self.symmetric:
+            cause = "it is symmetric, so every edge runs both ways: leave out --directed"
+            raise InputError(cause, self.file)
         if directed is not None and directed is not self.directed:
             changes |= {"directed": bool(directed)}
             changes |= {"reading": {**self.reading, "directed": bool(directed)}}
@@ -255,8 +260,9 @@ class Network:
     def _limits(self) -> tuple[Numbers, Numbers]:
         """Both capacities, in arrays of one kind."""
         if self.directed is None:
-            cause = "it does not say whether its edges are one-way: add --directed or --undirected"
-            raise InputError(cause, self.file)
+            unstated = "it does not say whether its edges are one-way", None
+            cause, line = self.direction_doubt or unstated
+            raise InputError(f"{cause}: add --directed or --undirected", self.file, line)
         name, rule = self.capacity_attribute, self.capacity_rule
         if name is None:
             forward = rule.uniform(self.edge_count)
