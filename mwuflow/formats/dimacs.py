@@ -1,150 +1,80 @@
 """DIMACS maximum flow: `p max NODES ARCS`, `n NODE s`, `n NODE t` and `a TAIL HEAD CAPACITY`."""
 
 import re
-from typing import NamedTuple
+from contextlib import suppress
 
-import numpy as np
-
-from mwuflow.arrays import Ints
-from mwuflow.compiled.kernel import scanner, subroutine
-from mwuflow.errors import InputError
-from mwuflow.formats.fields import Fields
-from mwuflow.formats.header import check_counts
-from mwuflow.formats.text import HASH, NEWLINE, NINE, PERCENT, SPACE, ZERO, Text
+from mwuflow.formats.header import check_counts, check_last_number
+from mwuflow.formats.text import Text
+from mwuflow.formats.words import Lines, split_lines, unreadable
 from mwuflow.network.columns import SoleNumber
-from mwuflow.network.network import MAX_NODES, Network
+from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
 _ARC, _COMMENT = b"ac"
 _LOWER_CASE = 0x20
-_SHORTEST_ARC = len("a 1 2 3\n")
-_PROBLEM = re.compile(r"p\s+max\s+([0-9]{1,30})\s+([0-9]{1,30})\s*", re.I)
-_TERMINAL = re.compile(r"n\s+([0-9]{1,30})\s+([st])\s*", re.I)
+_PROBLEM = re.compile(r"\s*p\s+max\s+([0-9]{1,30})\s+([0-9]{1,30})\s*(?:[#%].*)?", re.I)
+_TERMINAL = re.compile(r"\s*n\s+([0-9]{1,30})\s+([st])\s*(?:[#%].*)?", re.I)
 _EXPECTED = {
-    "a": "an arc is written 'a TAIL HEAD CAPACITY', with nodes numbered from 1",
+    "a": "an arc is written 'a TAIL HEAD CAPACITY'",
     "n": "a terminal is written 'n NODE s' or 'n NODE t'",
     "p": "a maximum-flow problem is declared once, as 'p max NODES ARCS'",
 }
 
 
-class _Arcs(NamedTuple):
-    tail: Ints  # counted from 0, like head
-    head: Ints
-    capacity_start: Ints
-    capacity_end: Ints
-
-
-class _Problem(NamedTuple):
-    offset: int
-    nodes: int
-    arcs: int
-
-
-class _Terminal(NamedTuple):
-    offset: int
-    node: int
-    role: str
-
-
 def read_dimacs(text: Text) -> Network:
-    problem, terminals, (tail, head, start, end) = _parse(text)
-    check_counts(text, problem.offset, problem.nodes, problem.arcs, len(tail))
-    for terminal in terminals:
-        if not 0 <= terminal.node < problem.nodes:
-            raise _undeclared_node(text, terminal.offset, problem)
-    if max(tail.max(initial=-1), head.max(initial=-1)) >= problem.nodes:
-        raise _undeclared_node(
-            text, start[np.argmax(np.maximum(tail, head) >= problem.nodes)], problem
-        )
-    fields = Fields(text, start, end)
-    numbers = fields.numbers()
-    return Network(
-        FileNodes(range(1, problem.nodes + 1)),
-        tail,
-        head,
+    lines = split_lines(text, comments=b"#%").filled()
+    marks = lines.column(0)
+    letter = text.codes[marks.start] | _LOWER_CASE
+    is_arc = (letter == _ARC) & (marks.end - marks.start == 1) & (lines.width == 4)
+    arcs = lines.only(is_arc)
+    nodes, terminals = _declarations(lines.only(~is_arc & (letter != _COMMENT)), len(arcs.width))
+    capacities = arcs.column(3)
+    network = Network(
+        FileNodes(range(1, nodes + 1)),
+        arcs.node_indices(1, nodes),
+        arcs.node_indices(2, nodes),
         directed=True,
-        edge_attributes=SoleNumber(capacity=list(fields.words()) if numbers is None else numbers),
-        declared_sources=tuple(dict.fromkeys(t.node for t in terminals if t.role == "s")),
-        declared_sinks=tuple(dict.fromkeys(t.node for t in terminals if t.role == "t")),
+        edge_attributes=SoleNumber(capacity=capacities.column()),
+        declared_sources=tuple(dict.fromkeys(terminals["s"])),
+        declared_sinks=tuple(dict.fromkeys(terminals["t"])),
         file=text.file,
-        line_of_edge=fields.line,
+        line_of_edge=capacities.line,
     )
+    if text.ends_mid_line and network.edge_count and not _last_arc_has_room(network):
+        check_last_number(text, capacities.end[-1])
+    return network
 
 
-def _parse(text: Text) -> tuple[_Problem, list[_Terminal], _Arcs]:
-    room = len(text.data) // _SHORTEST_ARC + 1  # pages that are never written cost nothing
-    arcs = _Arcs(*(np.empty(room, np.int32) for _ in _Arcs._fields))
-    problem, terminals = None, []
-    offset, count = _scan_arcs(text.codes, 0, 0, *arcs)
-    while offset < len(text.data):
+def _declarations(lines: Lines, arcs: int) -> tuple[int, dict[str, list[int]]]:
+    """The number of nodes, and the terminals by role, from the lines that are no arcs."""
+    text, problem, marked = lines.words.text, None, []
+    for offset in lines.offset.tolist():
         line = text.rest_of_line(offset)
         if problem is None and (match := _PROBLEM.fullmatch(line)):
-            problem = _Problem(offset, int(match[1]), int(match[2]))
+            problem = offset, int(match[1]), int(match[2])
         elif match := _TERMINAL.fullmatch(line):
-            terminals.append(_Terminal(offset, int(match[1]) - 1, match[2].lower()))
+            marked.append((offset, int(match[1]), match[2].lower()))
         else:
-            expected = _EXPECTED.get(line[0].lower(), "start a comment with 'c'")
-            raise text.error(f"cannot read {line[:60]!r}: {expected}", offset)
-        offset, count = _scan_arcs(text.codes, text.data.index(b"\n", offset), count, *arcs)
+            advice = _EXPECTED.get(line.lstrip()[:1].lower(), "start a comment with 'c'")
+            raise unreadable(text, offset, advice)
     if problem is None:
         raise text.error(f"there is no problem line: {_EXPECTED['p']}")
-    return problem, terminals, _Arcs(*(column[:count] for column in arcs))
+    check_counts(text, *problem, arcs)
+    nodes, terminals = problem[1], dict[str, list[int]](s=[], t=[])
+    for offset, node, role in marked:
+        if not 1 <= node <= nodes:
+            raise unreadable(text, offset, f"nodes are numbered from 1 to {nodes:,}")
+        terminals[role].append(node - 1)
+    return nodes, terminals
 
 
-def _undeclared_node(text: Text, offset: int, problem: _Problem) -> InputError:
-    return text.error(
-        f"a node is outside the declared range of 1 to {problem.nodes:,}: "
-        "correct its number or the problem line",
-        offset,
-    )
-
-
-@scanner
-def _scan_arcs(
-    codes: Ints, at: int, count: int, tail: Ints, head: Ints, start: Ints, end: Ints
-) -> tuple[int, int]:
-    """Take arcs and comments until another line comes. Return its offset and the arcs so far."""
-    while at < codes.size:
-        code = int(codes[at])
-        if code <= SPACE:
-            at += 1
-        elif code | _LOWER_CASE == _ARC:
-            line = at
-            at, first = _node_number(codes, at + 1)
-            at, second = _node_number(codes, at)
-            at = capacity = _after_blanks(codes, at)
-            while codes[at] > SPACE:
-                at += 1
-            start[count], end[count] = capacity, at
-            if first == 0 or second == 0 or at == capacity:
-                return line, count
-            at = _after_blanks(codes, at)
-            if codes[at] != NEWLINE:
-                return line, count
-            tail[count], head[count] = first - 1, second - 1
-            count += 1
-            at += 1
-        elif code | _LOWER_CASE == _COMMENT or code in (HASH, PERCENT):
-            while codes[at] != NEWLINE:
-                at += 1
-        else:
-            break
-    return at, count
-
-
-@subroutine
-def _node_number(codes: Ints, at: int) -> tuple[int, int]:
-    """The offset after the next number on this line, and that number: 0 if there is none."""
-    at = _after_blanks(codes, at)
-    number = 0
-    while ZERO <= codes[at] <= NINE:
-        number = min(10 * number + (int(codes[at]) - ZERO), MAX_NODES + 1)
-        at += 1
-    return at, number if codes[at] <= SPACE else 0
-
-
-@subroutine
-def _after_blanks(codes: Ints, at: int) -> int:
-    while codes[at] <= SPACE and codes[at] != NEWLINE:
-        at += 1
-    return at
+def _last_arc_has_room(network: Network) -> bool:
+    """Whether it takes all that can reach its tail or leave its head, so more digits are idle."""
+    tail, head, capacity = network.tail, network.head, network.capacity.astype(object)
+    sides = (tail[-1], head, network.declared_sources), (head[-1], tail, network.declared_sinks)
+    with suppress(OverflowError):  # inf beside an integer past 1e308
+        return any(
+            terminals and end not in terminals and capacity[others == end].sum() <= capacity[-1]
+            for end, others, terminals in sides
+        )
+    return False

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Ints, Numbers
+from mwuflow.arrays import Bools, Ints, Number, Numbers
 from mwuflow.compiled.kernel import scanner
 from mwuflow.formats.text import MINUS, NINE, POINT, ZERO, Text
 from mwuflow.network.columns import Column, parse_number
@@ -17,6 +17,7 @@ _SHORT_DIGITS = 15  # these are exact in a float, so one division rounds correct
 _LONG_DIGITS = 300  # with no more, and no exponent, a float neither overflows nor vanishes
 _POWERS_OF_TEN = 10 ** np.arange(_SHORT_DIGITS + 1)
 _BATCH = 1 << 16
+_FEW = 16  # fields that are read sooner one by one
 
 
 class Fields(NamedTuple):
@@ -38,21 +39,25 @@ class Fields(NamedTuple):
 
     def numbers(self) -> Numbers | None:
         """The fields as one array, or None if some field is no number."""
+        try:
+            few = len(self.start) < _FEW
+            return pack(list(map(parse_number, self.words()))) if few else self._many_numbers()
+        except (ValueError, OverflowError):
+            return None
+
+    def _many_numbers(self) -> Numbers:
         shape, digits, places = self._digits()
         if not shape.any():
             return digits
         rows = integer, short, long, other = [np.flatnonzero(shape == kind) for kind in _SHAPES]
-        try:
-            grouped = join(
-                [
-                    digits[integer],
-                    digits[short] / _POWERS_OF_TEN[places[short]],
-                    np.fromiter(map(float, self.only(long).words()), np.float64),
-                    pack(list(map(parse_number, self.only(other).words()))),
-                ]
-            )
-        except (ValueError, OverflowError):
-            return None
+        grouped = join(
+            [
+                digits[integer],
+                digits[short] / _POWERS_OF_TEN[places[short]],
+                np.fromiter(map(float, self.only(long).words()), np.float64),
+                pack(list(map(parse_number, self.only(other).words()))),
+            ]
+        )
         values = np.empty_like(grouped)
         values[np.concatenate(rows)] = grouped
         return values
@@ -61,6 +66,13 @@ class Fields(NamedTuple):
         """The fields as numbers if all are, and otherwise as words."""
         numbers = self.numbers()
         return list(self.words()) if numbers is None else numbers
+
+    def plain_integers(self) -> Ints | None:
+        """The fields as integers, if that loses nothing of their spelling, as it would in 007."""
+        shape, digits, _ = self._digits()
+        codes = self.text.codes
+        padded = codes[self.start + (codes[self.start] == MINUS)] == ZERO
+        return None if shape.any() or (self.end[padded] - self.start[padded] > 1).any() else digits
 
     def whole_numbers(self, meaning: str) -> Ints:
         """The fields as integers from 0 up. `meaning` is what the error calls one."""
@@ -82,6 +94,13 @@ class Fields(NamedTuple):
         shape, places = np.empty((2, len(self.start)), np.uint8)
         _read_digits(self.text.codes, self.start, self.end, shape, digits, places)
         return shape, digits, places
+
+
+def number_or_word(word: str) -> Number | str:
+    try:
+        return parse_number(word)
+    except ValueError:
+        return word
 
 
 @scanner

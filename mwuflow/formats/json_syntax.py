@@ -5,25 +5,33 @@ import math
 import re
 import sys
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-from mwuflow.arrays import Ints
-from mwuflow.compiled.kernel import scanner
 from mwuflow.errors import InputError
-from mwuflow.formats.text import MAX_DEPTH, NEWLINE, QUOTE, Text
+from mwuflow.formats.text import MAX_DEPTH, Text
 from mwuflow.network.columns import parse_number
 
-_OPEN_LIST, _CLOSE_LIST, _OPEN_OBJECT, _CLOSE_OBJECT, _BACKSLASH = b"[]{}\\"
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_TOO_DEEP = f"values are nested past the limit of {MAX_DEPTH} levels: look for missing brackets"
+
+
+class _RepeatedKey(Exception):
+    """Readers differ on which of the values counts."""
 
 
 def parse_json(text: Text) -> Any:
-    if (offset := _too_deep_at(text.codes)) >= 0:
-        cause = f"values are nested past the limit of {MAX_DEPTH} levels"
-        raise text.error(f"{cause}: look for missing brackets", offset)
+    source = text.data.decode().rstrip()
     try:
-        return json.loads(text.data.decode().rstrip(), parse_float=_float_or_text)
+        document = json.loads(source, parse_float=_float_or_text, object_pairs_hook=_object)
+    except RecursionError:
+        raise text.error(_TOO_DEEP) from None
+    except _RepeatedKey as repeated:
+        key, first, second = (json.dumps(part, ensure_ascii=False) for part in repeated.args)
+        spelled = re.escape(key.encode(errors="replace"))
+        found = re.search(rb"%b\s*:(?:(?!%b)[^{}])*+%b\s*:" % ((spelled,) * 3), text.data)
+        cause = f"an object has the key {key:.60} twice, with {first:.40} and {second:.40}"
+        raise text.error(f"{cause}: keep one", found.end() if found else None) from None
     except json.JSONDecodeError as error:
         raise InputError(
             f"this is not valid JSON ({error.msg.lower().removesuffix(' at')} at column "
@@ -36,6 +44,22 @@ def parse_json(text: Text) -> Any:
         found = re.search(rb"(?<![0-9])[0-9]{%d}" % (limit + 1), text.data)
         cause = f"an integer has more than {limit:,} digits: write Infinity for no limit"
         raise text.error(cause, found.start() if found else None) from None
+    level: list[Any] = [[document]]
+    for _ in range(MAX_DEPTH + 1):  # whatever handles the values later may recurse
+        members = chain.from_iterable(v.values() if type(v) is dict else v for v in level)
+        level = [value for value in members if type(value) in (dict, list)]
+    if level:
+        raise text.error(_TOO_DEEP)
+    return document
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        for key, value in pairs:
+            if value is not members[key] and value != members[key]:
+                raise _RepeatedKey(key, value, members[key])
+    return members
 
 
 def line_of_item(text: Text, key: str, row: int) -> int:
@@ -62,22 +86,3 @@ def _float_or_text(word: str) -> float | str:
         return value if value and math.isfinite(value) else parse_number(word)
     except ValueError:
         return word
-
-
-@scanner
-def _too_deep_at(codes: Ints) -> int:
-    depth = at = 0
-    while at < codes.size:
-        code = int(codes[at])
-        if code == QUOTE:
-            at += 1
-            while codes[at] != QUOTE and codes[at] != NEWLINE:
-                at += 2 if codes[at] == _BACKSLASH and codes[at + 1] != NEWLINE else 1
-        elif code in (_OPEN_LIST, _OPEN_OBJECT):
-            depth += 1
-            if depth > MAX_DEPTH:
-                return at
-        elif code in (_CLOSE_LIST, _CLOSE_OBJECT):
-            depth -= 1
-        at += 1
-    return -1

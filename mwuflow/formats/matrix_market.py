@@ -1,13 +1,12 @@
 """Matrix Market: the entry in row i and column j is an edge from node i to node j."""
 
-import io
 import re
 
 import numpy as np
 
 from mwuflow.arrays import Ints
-from mwuflow.formats.fields import Fields
-from mwuflow.formats.header import check_counts
+from mwuflow.formats.fields import number_or_word
+from mwuflow.formats.header import check_counts, check_last_number
 from mwuflow.formats.text import Text
 from mwuflow.formats.words import Lines, split_lines, unreadable
 from mwuflow.network.columns import SoleNumber
@@ -23,9 +22,6 @@ _BANNER_ADVICE = (
     "a graph starts with '%%MatrixMarket matrix', then coordinate or array, "
     "then real, integer or pattern, then general or symmetric"
 )
-_COMMENT = re.compile(rb"%.*")
-# The blanks and comment marks that scipy does not know, as those that it does.
-_PLAIN = bytes.maketrans(bytes([*range(10), *range(11, 32)]) + b"#", b" " * 31 + b"%")
 _CUT_SHORT = "Correct the line or the banner, or fetch the file again if it was cut short"
 
 
@@ -38,19 +34,24 @@ def read_matrix_market(text: Text) -> Network:
     shape = ["ROW", "COLUMN"] * sparse + ["VALUE"] * (kind != "pattern" or not sparse)
     entries.require(entries.width == len(shape), f"an entry is '{' '.join(shape)}'. {_CUT_SHORT}")
     check_counts(text, lines.offset[0], nodes, declared, len(entries.width))
-    # scipy would round large integers, and read 2.5 in an integer matrix, or 2,5, as 2.
-    values = entries.column(len(shape) - 1)
+    if len(entries.width):
+        check_last_number(text, lines.words.end[-1])
+    # Not through scipy, which would round large integers and read 2,5 as 2.
     if sparse:
-        tail, head = _stored_places(entries, nodes)
+        tail, head = entries.node_indices(0, nodes), entries.node_indices(1, nodes)
+        if not directed:
+            _refuse_mirrored(entries, tail, head)
     else:
         entries.require(np.arange(len(entries.width)) < declared, "the matrix is already full")
-        tail, head, values = _nonzero_places(values, nodes, directed)
+        tail, head, entries = _nonzero_places(entries, nodes, directed)
+    values = entries.column(len(shape) - 1)
     return Network(
         FileNodes(range(1, nodes + 1)),
         tail.astype(np.int32),
         head.astype(np.int32),
         directed,
         edge_attributes=SoleNumber(weight=values.column()) if "VALUE" in shape else {},
+        symmetric=not directed,
         file=text.file,
         line_of_edge=values.line,
     )
@@ -82,30 +83,31 @@ def _size(lines: Lines, sparse: bool, directed: bool) -> tuple[int, int]:
     return rows, counts[2] if sparse else rows * rows if directed else rows * (rows + 1) // 2
 
 
-def _stored_places(entries: Lines, nodes: int) -> tuple[Ints, Ints]:
-    """Each entry's row and column, counted from 0, in the order of the file."""
-    from scipy.io import mmread
-
-    text, count = entries.words.text, len(entries.width)
-    for place in range(2):  # scipy would read the column 2.5 as 2
-        numbers = entries.column(place).whole_numbers("a node number")
+def _refuse_mirrored(entries: Lines, tail: Ints, head: Ints) -> None:
+    """An entry and its mirror image could be one edge, or two."""
+    pair = np.minimum(tail, head).astype(np.int64) << 32 | np.maximum(tail, head)
+    above = tail < head
+    if above.any():
         entries.require(
-            (numbers >= 1) & (numbers <= nodes),
-            f"nodes are numbered from 1 to {nodes:,}. Correct the entry or the size line",
+            ~above | ~np.isin(pair, pair[tail > head]),
+            "its mirror image is stored too, though the matrix is symmetric. "
+            "Keep one triangle, or write 'general' in the banner",
         )
-    # As a general pattern, so that no entry is mirrored.
-    header = f"%%MatrixMarket matrix coordinate pattern general\n{nodes} {nodes} {count}\n"
-    body = _COMMENT.sub(b"", text.data[entries.offset[0] :].translate(_PLAIN)) if count else b""
-    matrix = mmread(io.BytesIO(header.encode() + body))
-    return matrix.row, matrix.col
 
 
-def _nonzero_places(values: Fields, nodes: int, directed: bool) -> tuple[Ints, Ints, Fields]:
+def _nonzero_places(entries: Lines, nodes: int, directed: bool) -> tuple[Ints, Ints, Lines]:
     """An array lists its columns in turn: if it is symmetric, from the diagonal down."""
-    numbers = values.numbers()
-    kept = np.arange(len(values.start)) if numbers is None else np.flatnonzero(numbers != 0)
+    values = entries.column(0)
+    if (numbers := values.numbers()) is None:
+        numbers = np.array(list(map(number_or_word, values.words())), object)
+        entries.require(np.array([type(n) is not str for n in numbers]), "write a number like 2.5")
+    entries.require(
+        (numbers >= 0) & (numbers != np.inf),
+        "in a full matrix this could mean no edge. Write 0 for that, or use the coordinate layout",
+    )
+    kept = np.flatnonzero(numbers != 0)
     if directed:
         column, row = np.divmod(kept, nodes)
     else:
         column, row = (places[kept] for places in np.triu_indices(nodes))
-    return row, column, values.only(kept)
+    return row, column, entries.only(kept)

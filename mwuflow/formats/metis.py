@@ -7,7 +7,7 @@ import numpy as np
 
 from mwuflow.arrays import Ints, Numbers
 from mwuflow.formats.fields import Fields
-from mwuflow.formats.header import check_counts
+from mwuflow.formats.header import check_counts, check_last_number
 from mwuflow.formats.text import Text
 from mwuflow.formats.words import Lines, split_lines, unreadable
 from mwuflow.network.columns import Column, SoleNumber
@@ -41,6 +41,9 @@ def read_metis(text: Text) -> Network:
         )
     weights = _weights(lines.words.only(places + 1)) if header.weighted else None
     _check_listed_at_both_ends(neighbours, tail, head, weights)
+    # Any other last number is vouched for by the listing at the edge's other end.
+    if len(lines.width) and not (len(tail) and tail[-1] == len(lines.width) - 1 != head[-1]):
+        check_last_number(text, lines.words.end[-1])
     kept = tail <= head
     return Network(
         FileNodes(range(1, header.nodes + 1)),
@@ -49,6 +52,7 @@ def read_metis(text: Text) -> Network:
         directed=False,
         edge_attributes={} if weights is None else SoleNumber(weight=weights[kept]),
         node_attributes=_node_attributes(header, lines),
+        symmetric=True,
         file=text.file,
         line_of_edge=neighbours.only(kept).line,
     )

@@ -101,7 +101,12 @@ def _node_ids(nodes: _Records, ends_are_text: bool) -> list[Any]:
         return nodes.take("id")
     if ends_are_text and "name" in columns:
         return nodes.take("name")
-    return list(range(len(nodes.rows)))
+    places = {str(place): place for place in range(len(nodes.rows))}
+    for row, node in enumerate(nodes.rows):
+        if places.get(str(node.get("name")), row) != row:
+            complaint = f"has the name {node['name']!r}, which is also another node's place"
+            raise nodes.error(row, f'{complaint}: give each node the "id" that its edges use')
+    return list(places.values())
 
 
 def _names(nodes: _Records, ids: list[Any]) -> list[str]:

@@ -2,39 +2,33 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from mwuflow.arrays import Ints
-from mwuflow.formats.header import check_counts
+from mwuflow.formats.header import check_counts, check_last_number
 from mwuflow.formats.text import Text
 from mwuflow.formats.tntp_metadata import COMMENTS, Metadata, read_metadata
-from mwuflow.formats.words import Lines, split_lines
-from mwuflow.network.columns import Column
+from mwuflow.formats.words import Lines, split_lines, unreadable
+from mwuflow.network.columns import Entries, LazyColumns
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
-_USUAL_COLUMNS = [
-    "capacity",
-    "length",
-    "free_flow_time",
-    "b",
-    "power",
-    "speed",
-    "toll",
-    "link_type",
-]
+_USUAL_NAMES = ["capacity", "length", "free_flow_time", "b", "power", "speed", "toll", "link_type"]
 _ENDS = 2  # columns before the attributes
 _MAX_COLUMNS = 1000
 _LINKS, _NODES = "NUMBER OF LINKS", "NUMBER OF NODES"
 _ORIGIN = re.compile(rb"(?im)^[ \t]*origin\b")
+_COMMENT = re.compile(rb"(?m)^[ \t]*[%b]+(.*)" % COMMENTS)
 _HEADING = re.compile(
-    r"(?m)^[ \t]*~[ \t]*(?:init|tail|from|source|start|a)(?:[ _]?node)?[ \t]+"
+    r"(?:init|tail|from|source|start|a)(?:[ _]?node)?[ \t]+"
     r"(?:term|head|to|target|end|b)(?:[ _]?node)?[ \t]+(.*)"
 )
 _EMPTY_CELLS = re.compile(rb"\t\t(?<=\S\t\t)\t*(?=\S)")
 _GAP = "-"
+_REVERSED = ("term", "head", "to", "target", "end")
 _UNIT = re.compile(r"\([^()]*\)")
 _PHRASE = re.compile(r"free flow time|speed limit|link type")
 
@@ -44,13 +38,17 @@ def read_tntp(text: Text) -> Network:
     _refuse_trips(metadata)
     links = _links(text, metadata)
     names = _column_names(metadata, links)
-    if _EMPTY_CELLS.search(text.data, metadata.end):
-        links = _with_gaps(links, metadata, _ENDS + len(names))
+    # Where every value is there, repeated tabs only align the columns.
+    if (links.width < _ENDS + len(names)).any() and _EMPTY_CELLS.search(text.data, metadata.end):
+        links = _with_gaps(metadata, _ENDS + len(names))
     width = _common_width(links)
     declared = metadata.whole_number(_NODES, 0)
     offset = metadata.offsets.get(_LINKS, 0)
     check_counts(text, offset, 0, metadata.whole_number(_LINKS, 0), len(links.width))
     check_counts(text, metadata.offsets.get(_NODES, 0), declared, 0, len(links.width))
+    if len(links.width):
+        check_last_number(text, links.words.end[-1] + len(text.data) - len(links.words.text.data))
+    places = _places(names, width)
     ends = [links.column(place).whole_numbers("a node number") for place in range(_ENDS)]
     ids, (tail, head) = _number_nodes(np.stack(ends), declared)
     first_thru = metadata.whole_number("FIRST THRU NODE", 1)
@@ -59,7 +57,7 @@ def read_tntp(text: Text) -> Network:
         tail,
         head,
         directed=True,
-        edge_attributes=_LinkColumns(links, _distinct(names, width - _ENDS)),
+        edge_attributes=LazyColumns(len(tail), places, partial(_gather, links, places)),
         graph_attributes=metadata.values,
         zones=np.arange(len(ids)) < bisect_left(ids, first_thru) if first_thru > 1 else None,
         file=text.file,
@@ -82,14 +80,20 @@ def _links(text: Text, metadata: Metadata) -> Lines:
     return split_lines(text, COMMENTS, blanks=b";", offset=metadata.end).filled()
 
 
-def _with_gaps(links: Lines, metadata: Metadata, named: int) -> Lines:
-    """The links with a word in each empty cell, unless repeated tabs only align the columns."""
+def _with_gaps(metadata: Metadata, named: int) -> Lines:
+    """The links with a word in each empty cell."""
     text, cell = metadata.text, f"\t{_GAP}".encode()
     body = _EMPTY_CELLS.sub(
         lambda tabs: cell * (len(tabs[0]) - 1) + b"\t", text.data[metadata.end :]
     )
     marked = _links(Text(text.file, text.data[: metadata.end] + body), metadata)
-    return marked if marked.width.max(initial=0) <= named else links
+    if len(wide := np.flatnonzero(marked.width > named)):
+        raise marked.words.text.error(
+            "repeated tabs could be empty cells, or only align the columns: "
+            f"put one tab between values, and {_GAP} in an empty cell",
+            marked.offset[wide[0]],
+        )
+    return marked
 
 
 def _common_width(links: Lines) -> int:
@@ -118,40 +122,45 @@ def _number_nodes(ends: Ints, declared: int) -> tuple[Sequence[int], Ints]:
 
 def _column_names(metadata: Metadata, links: Lines) -> list[str]:
     """From the comment above the links that names them, or else the usual ones."""
-    comments = metadata.text.data[metadata.end : links.offset[0] if len(links.offset) else None]
-    names = _USUAL_COLUMNS
-    if headings := _HEADING.findall(comments.decode().lower()):
-        heading = _UNIT.sub("", headings[-1]).replace(";", "").strip()
-        heading = _PHRASE.sub(lambda phrase: phrase[0].replace(" ", "_"), heading)
-        cells = heading.split("\t" if "\t" in heading else None)
-        names = ["_".join(cell.split()) for cell in cells if cell.strip()]
+    text, names = metadata.text, _USUAL_NAMES
+    if not len(links.width):
+        return names
+    width = int(links.width.max())
+    for comment in _COMMENT.finditer(text.data, metadata.end, links.offset[0]):
+        line = _UNIT.sub("", comment[1].decode().lower()).replace(";", "").strip()
+        line = _PHRASE.sub(lambda phrase: phrase[0].replace(" ", "_"), line)
+        if heading := _HEADING.match(line):
+            names = _cells(heading[1])
+            # Between blanks, a name of two words would shift those after it.
+            shifted = "\t" not in heading[1] and _ENDS + len(names) > width
+            unclear = names.count("capacity") > 1 or (shifted and "capacity" in names[1:])
+        else:
+            cells = _cells(line)
+            places = [place for place, cell in enumerate(cells) if cell.startswith("cap")]
+            unusual = places and (places[0] != _ENDS or cells[0].startswith(_REVERSED))
+            unclear = len(cells) == width and bool(unusual) and names is _USUAL_NAMES
+        if unclear:
+            advice = "write '~ init_node term_node', then one word for each further column"
+            raise unreadable(text, comment.start(), f"to name the columns, {advice}")
     return names
 
 
-def _distinct(names: list[str], count: int) -> list[str]:
-    """A name for each of `count` columns: its place, where it has none of its own."""
-    usable = {names.index(name): name for name in set(names[:count])}
-    return [usable.get(i, f"column_{_ENDS + i + 1}") for i in range(count)]
+def _cells(heading: str) -> list[str]:
+    cells = heading.split("\t" if "\t" in heading else None)
+    return ["_".join(cell.split()) for cell in cells if cell.strip()]
 
 
-class _LinkColumns(Mapping[str, Column]):
-    """The links' attributes, each read on first use."""
+def _places(names: list[str], width: int) -> dict[str, int]:
+    """Each attribute's column. One with no name of its own is named for its place."""
+    places: dict[str, int] = {}
+    for place in range(_ENDS, width):
+        name = names[place - _ENDS] if place - _ENDS < len(names) else None
+        places[f"column_{place + 1}" if name is None or name in places else name] = place
+    return places
 
-    def __init__(self, links: Lines, names: list[str]) -> None:
-        self._links = links
-        self._places = {name: place for place, name in enumerate(names, _ENDS)}
-        self._columns: dict[str, Column] = {}
 
-    def __getitem__(self, name: str) -> Column:
-        if name not in self._columns:
-            column = self._links.column(self._places[name]).column()
-            if isinstance(column, list):
-                column = [None if word == _GAP else word for word in column]
-            self._columns[name] = column
-        return self._columns[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._places)
-
-    def __len__(self) -> int:
-        return len(self._places)
+def _gather(links: Lines, places: dict[str, int], name: str) -> Entries:
+    column = links.column(places[name]).column()
+    if isinstance(column, list):
+        column = [None if word == _GAP else word for word in column]
+    return Entries(None, column)

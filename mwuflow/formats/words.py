@@ -10,7 +10,7 @@ from mwuflow.errors import InputError
 from mwuflow.formats.fields import Fields
 from mwuflow.formats.text import NEWLINE, SPACE, Text
 
-_LETTER, _BLANK, _COMMENT, _LINE_END = range(4)
+_LETTER, _COMMENT, _BLANK, _LINE_END = range(4)
 
 
 class Lines(NamedTuple):
@@ -30,6 +30,13 @@ class Lines(NamedTuple):
     def column(self, place: int) -> Fields:
         """The word at this place on each line, which must have one."""
         return self.words.only(self.first + place)
+
+    def node_indices(self, place: int, nodes: int) -> Ints:
+        """A column of nodes numbered from 1, as counted from 0."""
+        numbers = self.column(place).whole_numbers("a node number")
+        advice = f"nodes are numbered from 1 to {nodes:,}. Correct the line or the declared count"
+        self.require((numbers >= 1) & (numbers <= nodes), advice)
+        return numbers.astype(np.int32) - 1
 
     def require(self, fits: Bools, advice: str) -> None:
         """Refuse the first line that does not fit."""
@@ -64,10 +71,10 @@ def _split(
     while at < codes.size:
         line_start[lines], first[lines] = at, words
         kind = kinds[codes[at]]
-        while kind <= _BLANK:
+        while kind in (_LETTER, _BLANK):
             if kind == _LETTER:
                 start[words] = at
-                while kinds[codes[at]] == _LETTER:
+                while kinds[codes[at]] <= _COMMENT:  # 50% is not 50 and a comment
                     at += 1
                 end[words] = at
                 words += 1

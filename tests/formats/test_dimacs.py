@@ -18,7 +18,7 @@ def test_loose_layout(load):
 
 @pytest.mark.parametrize("amount", [0, 2**31, 2**63, 10**30 + 1, 0.25, 1e-30, math.inf])
 def test_capacities_are_exact(load, amount):
-    assert load(f"{HEADER}a 1 2 {amount}\na 2 3 1").capacity.tolist() == [amount, 1]
+    assert load(f"{HEADER}a 1 2 {amount}\na 2 3 1\n").capacity.tolist() == [amount, 1]
 
 
 @pytest.mark.parametrize("name", ["capacity", "weight", "Weight"])
@@ -31,6 +31,11 @@ def test_decimals_round_as_python_rounds_them(load):
     words = [f"{rng.random() * 10 ** rng.randrange(9):.{rng.randrange(20)}f}" for _ in range(500)]
     network = load(HEADER + "".join(f"a 1 2 {word}\n" for word in words))
     assert network.capacity.tolist() == list(map(float, words))
+
+
+@pytest.mark.parametrize("arcs", ["a 1 2 5\na 2 3 7", "a 2 3 5\na 1 2 7", "a 1 2 9\na 2 3 3 "])
+def test_no_line_end_is_needed_where_more_digits_would_change_no_flow(load, arcs):
+    assert load(HEADER + arcs).capacity[-1] == int(arcs.split()[-1])
 
 
 def test_arcs_past_the_declared_count_are_kept(load):
@@ -46,7 +51,11 @@ def test_arcs_past_the_declared_count_are_kept(load):
         (HEADER + "a 1 2 5\na 2 3.5", 5, "TAIL HEAD CAPACITY"),
         (HEADER + "a 1 2 5\na 0 2 1", 5, "numbered from 1"),
         (HEADER + "a 1 2 5\na 2 4 1", 5, "1 to 3"),
-        (HEADER + f"a 1 2 5\na 2 {2**64 + 1} 1", 5, "1 to 3"),
+        (HEADER + f"a 1 2 5\na 2 {2**64 + 1} 1", 5, "not a node number"),
+        (HEADER + "a 1 2 5\na 2 3 50%\n", 5, "'50%'"),
+        (HEADER + "a 1 2 900\na 2 3 25", 5, "add a line end"),
+        (HEADER + "a 2 3 900\na 1 2 2.", 5, "add a line end"),
+        ("p max 3 2\na 1 2 5\na 2 3 7", 3, "add a line end"),
         (HEADER + "a 1 2 5\nc\na 2 3 -1", 6, "negative"),
         (HEADER + "a 1 2 5\na 2 3 1,5", 5, "'1,5'"),
         (HEADER + "n 2 x", 4, "n NODE s"),

@@ -3,7 +3,7 @@ import math
 import networkx as nx
 import pytest
 
-from mwuflow.formats.gml_syntax import MAX_KEYS
+from mwuflow.formats.gml.syntax import MAX_KEYS
 
 pytestmark = pytest.mark.usefixtures("both_ways")
 
@@ -37,6 +37,7 @@ def test_numbers_are_exact(load, values):
         ("directed 1", "", [0, 0]),
         ('Directed "true"', "", [0, 0]),
         ("", "directed 1", [1, 0]),
+        ("", "Directed 1", [1, 0]),
         ("directed 1", "directed 0", [0, 1]),
     ],
 )
@@ -66,6 +67,37 @@ def test_ids_of_any_kind_may_follow_their_edges(load, ids):
     a, b = ids
     network = load(f"graph[edge[target {a} source {b}]node[id {a}]node[id {b}]]")
     assert network.edge_ends(0) == (b, a.strip('"'))
+
+
+@pytest.mark.parametrize("ids", [("1.1", "1.10"), ("7", "007"), ("1000", "1e3"), ("0", "-0")])
+def test_ids_are_text_as_written(load, ids):
+    a, b = ids
+    network = load(f"graph [ node [ id {a} ] node [ id {b} ] edge [ source {b} target {a} ] ]")
+    assert network.edge_ends(0) == (b, a)
+
+
+def test_an_end_may_spell_its_number_otherwise_if_one_node_has_it(load, refusal):
+    content = "graph [ node [ id 1 ] node [ id 2 ] edge [ source 01 target 2.0 ] ]"
+    assert load(content).edge_ends(0) == ("1", "2")
+    assert "'01', is no node" in refusal(content.replace("id 2", "id 1.0")).cause
+
+
+@pytest.mark.parametrize("name", ["New York", "A B C", "10 High St", "#4", "Pier [north]", "7"])
+def test_gephi_leaves_ids_bare(load, name):
+    nodes = f"node\n[\n  id {name}\n]\nnode\n[\n  id t\n]"
+    edge = f"edge\n[\n  id 0\n  source {name}\n  target t\n]"
+    assert load(f'graph\n[\n  Creator "Gephi"\n{nodes}\n{edge}\n]').edge_ends(0) == (name, "t")
+
+
+@pytest.mark.parametrize(
+    ("opening", "ends"),
+    [('Creator "igraph version 1"', ("1", "07")), ("Version 1", ("1", "07")), ("", ("0", "1"))],
+)
+def test_igraph_keeps_names_in_name(load, opening, ends):
+    nodes = 'node [ id 0 name "1" ] node [ id 1 name 07 ]'
+    content = f"{opening} graph [ {nodes} edge [ source 0 target 1 ] ]"
+    assert load(content).edge_ends(0) == ends
+    assert load(content, by_id=True).edge_ends(0) == ("0", "1")
 
 
 def test_blocks_may_be_capitalised(load):
@@ -123,9 +155,12 @@ def test_reads_what_networkx_writes(load):
         (two_nodes("edge [ source 1 target 2 ]"), 4, "not directly inside"),
         (two_nodes(header="directed 2"), 1, "write 1 or 0"),
         (two_nodes(header="directed 1 directed 0"), 1, "keep one"),
-        (two_nodes(header="node [ id 2 ]"), 3, "second node has the id 2"),
+        (two_nodes(header="node [ id 2 ]"), 3, "second node has the id '2'"),
+        (two_nodes("directed 1 directed 0"), 4, "keep one"),
+        ("directed 1 " + two_nodes(), 1, "outside the graph"),
+        (two_nodes(header='node [ id 3 label "a" label "b" ]'), 1, "second label"),
         (two_nodes(header="node [ ]"), 1, "no id"),
-        (two_nodes(header="edge [ source 1 target 3 ]"), 1, "target, 3, is no node"),
+        (two_nodes(header="edge [ source 1 target 3 ]"), 1, "target, '3', is no node"),
         (two_nodes("")[:-3], 4, "cut short"),
         (two_nodes() + "]", 4, "closes nothing"),
         (two_nodes() + "\ngraph [ ]", 5, "second graph"),

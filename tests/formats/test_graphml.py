@@ -52,10 +52,26 @@ def test_the_declared_encoding_may_be_stale(load, declared, stored):
         ),
         ('<!DOCTYPE graphml SYSTEM "graphml.dtd">' + document(edge(3)), [3]),
         (document(""), []),
+        (document(edge(more='capacity="5"') + edge(5, more='capacity="5"')), [5, 5]),
+        (document(edge(more='sourceport="0" targetport="1"')), [1]),
+        (document(edge("['3', '2']") + edge("[4, 5]")), [2, 4]),
+        (document(edge(3) + edge(9, more='xmlns="urn:other"')), [3]),
+        (document(edge(3).replace("</e", '<x:data xmlns:x="urn:x" key="c">9</x:data></e')), [3]),
+        (document(edge(3)).replace("<graphml", '<graphml xmlns="urn:own"'), [3]),
     ],
 )
 def test_capacities(load, content, capacity):
     assert load(content, "g.graphml").capacity.tolist() == capacity
+
+
+@pytest.mark.parametrize("ends", ['source="none" target="none"', 'source="delta" target="delta"'])
+def test_arrowheads_that_contradict_the_direction_are_asked_about(load, refusal, ends):
+    drawing = f'<data key="g"><y:Arrows xmlns:y="urn:y" {ends}/></data></edge>'
+    content = document(edge(3).replace("</edge>", drawing))
+    error = refusal(content)
+    assert error.line == 3 and "arrowheads" in error.cause and "--undirected" in error.cause
+    assert load(content, directed=False).reverse_capacity.tolist() == [3]
+    assert load(content, directed=True).reverse_capacity.tolist() == [0]
 
 
 def test_an_unstated_direction_is_asked_for(load, refusal):
@@ -76,9 +92,11 @@ def test_an_unstated_direction_is_asked_for(load, refusal):
         (document(f'<node id="u">{edge(1)}</node>'), 3, "not directly inside"),
         (document(edge(1, more='directed="maybe"')), 3, "true or false"),
         (document(edge(1, 2)), 3, "not a usable number"),
+        (document(edge(1, more='capacity="2"')), 3, "not a usable number"),
+        (document(edge(more='xmlns=""')).replace("ml>", 'ml xmlns="urn:g">', 1), 3, "namespace"),
         (document(edge("1,5")), 3, "not a usable number"),
         (document(edge(1) + edge("")), 3, "--default-capacity"),
-        (document("<a>" * 200), 3, "limit of 100"),
+        (document(edge("<a>" * 200)), 3, "limit of 100"),
         ('<!DOCTYPE graphml [\n<!ENTITY e "1">]>' + document(edge("&e;")), 2, "entity"),
         (SAMPLE.replace("UTF-8", "ISO-8859-2"), 1, "save it as UTF-8"),
     ],

@@ -4,6 +4,8 @@ from scipy.io import mmwrite
 from scipy.sparse import coo_array
 
 BANNER = "%%MatrixMarket matrix coordinate integer general\n"
+SYMMETRIC = BANNER.replace("general", "symmetric")
+FULL = BANNER.replace("coordinate", "array")
 
 
 @pytest.mark.parametrize("layout", [np.array, coo_array])
@@ -30,6 +32,11 @@ def test_values_are_read_as_written(load):
         (BANNER + "2 2 1\n1 2\n", 3, "ROW COLUMN VALUE"),
         (BANNER + "2 2 1\n1 2 2,5\n", 3, "not a usable number"),
         (BANNER + "2 2 1\n1 3 5\n", 3, "from 1 to 2"),
+        (BANNER + "2 2 1\n1 2 25", 3, "add a line end"),
+        (SYMMETRIC + "2 2 2\n2 1 5\n1 2 5\n", 4, "mirror image"),
+        (FULL + "2 2\n0\ninf\n3\n0\n", 4, "could mean no edge"),
+        (FULL + "2 2\n0\n-1\n3\n0\n", 4, "could mean no edge"),
+        (FULL + "2 2\n0\n1\nx\n0\n", 5, "write a number"),
         (BANNER + "2 3 1\n1 2 5\n", 2, "square"),
         (BANNER + f"{10**12} {10**12} 1\n1 2 5\n", 2, "1,000,000,000,000 nodes"),
         (BANNER.replace("integer", "complex") + "2 2 1\n1 2 5 1\n", 1, "real, integer or pattern"),
@@ -38,3 +45,9 @@ def test_values_are_read_as_written(load):
 def test_refusals(refusal, content, line, cause):
     error = refusal(content, "a.mtx")
     assert error.line == line and cause in error.cause
+
+
+def test_a_symmetric_matrix_is_not_cut_to_one_triangle(load, refusal):
+    content = SYMMETRIC + "3 3 2\n2 1 3\n2 3 2\n"
+    assert "symmetric" in refusal(content, "a.mtx", directed=True).cause
+    assert load(content, "a.mtx", directed=False).reverse_capacity.tolist() == [3, 2]

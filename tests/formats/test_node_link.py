@@ -30,7 +30,10 @@ def test_nodes_without_ids_go_by_place(load):
     ("content", "line", "cause"),
     [
         (SAMPLE[:-5], 3, "cut short"),
-        ("[" * 100_000, 1, "100 levels"),
+        ("[" * 100_000, None, "100 levels"),
+        (SAMPLE.replace("5", "[" * 200 + "]" * 200), None, "100 levels"),
+        (SAMPLE.replace("5}", '5,\n"capacity": 6}'), 4, '"capacity" twice'),
+        ('{"nodes": [{"name": 1}, {"name": 0}], "links": []}', 1, "another node's place"),
         ("[]", None, "not a node-link graph"),
         (SAMPLE.replace("5", "1e999"), 3, "not a usable number"),
         (SAMPLE.replace("5", "9" * 5000), 3, "4,300 digits"),

@@ -28,6 +28,11 @@ def test_the_heading_names_the_columns(load, blank):
     assert network.capacity.tolist() == [1, 1, 1, 1]
 
 
+def test_tabs_may_align_rows_that_lack_nothing(load):
+    content = HEAD + "~ tail head capacity length\n" + LINKS.replace(" ", "\t\t")
+    assert load(content, "a.tntp").capacity.tolist() == [5, 5, 2.5, 10]
+
+
 def test_an_empty_cell_does_not_shift_the_next(load):
     links = LINKS.replace("2.5", "").replace(" ", "\t")
     assert load(HEAD + links, "a.tntp", default_capacity=7).capacity.tolist() == [5, 5, 7, 10]
@@ -38,6 +43,12 @@ def test_an_empty_cell_does_not_shift_the_next(load):
     [
         (HEAD + LINKS[:20], 3, "declares 4 edges"),
         (HEAD + LINKS[:-5], 8, "cut short"),
+        (HEAD + LINKS[:-1], 8, "add a line end"),
+        (HEAD + "~ i j length capacity\n" + LINKS, 5, "name the columns"),
+        (HEAD + "~ head tail capacity length\n" + LINKS, 5, "name the columns"),
+        (HEAD + "~ tail head top speed capacity\n" + LINKS, 5, "name the columns"),
+        (HEAD + "~ tail head capacity capacity\n" + LINKS, 5, "name the columns"),
+        (HEAD + "1\t2\t\t\t3\t\t\t4\t\t\t5\n" * 4, 5, "repeated tabs"),
         (HEAD[:40], 2, "END OF METADATA"),
         (HEAD.replace("4", str(10**12), 1) + LINKS, 1, "1,000,000,000,000 nodes"),
         (HEAD + LINKS.replace("2.5", "2,5"), 7, "not a usable number"),

@@ -21,6 +21,12 @@ _LETTER_A = ord("A")  # digits, signs and quotes come before it
 _SLOTS = 1 << 17  # of the hash table of keys
 _SHORTEST_ENTRY = len("a[]")
 _KEY = re.compile(rb'[^\x00-\x20\[\]"]+')
+_GEPHI = re.compile(rb'(?m)^[ \t]*Creator[ \t]+"Gephi')
+_OPENING_BYTES = 1000
+# Gephi gives each entry a line, and leaves ids bare whatever they hold.
+_BARE_ID = re.compile(
+    rb'(?m)^([ \t]*+(?:id|source|target)[ \t]++)(?![0-9]++$)([^"\n]*[^"\s])(?<!\s[][])[ \t]*+$'
+)
 _DONE, _NO_KEY, _NO_VALUE, _OPEN_STRING, _OPEN_BLOCK, _STRAY_CLOSE, _DEEP, _MANY_KEYS = range(8)
 _CUT_SHORT = "or fetch the file again if it was cut short"
 _FAULTS = {
@@ -47,6 +53,8 @@ class Tree(NamedTuple):
 
 
 def parse_tree(text: Text) -> Tree:
+    if _GEPHI.search(text.data, 0, _OPENING_BYTES):
+        text = Text(text.file, _BARE_ID.sub(rb'\1"\2"', text.data))
     room = len(text.data) // _SHORTEST_ENTRY + MAX_DEPTH + 2  # unwritten pages cost nothing
     columns: list[Ints] = [
         np.empty(room, kind) for kind in (np.uint16, np.int32, np.int32, np.int32)
