@@ -3,16 +3,17 @@
 import numbers
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, as_completed
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from mwuflow.batch.questions import Answer, Question, Refused, answer_each, slim
-from mwuflow.compiled.threads import cores
+from mwuflow.compiled.threads import Pool, cores
 from mwuflow.errors import InputError
 from mwuflow.extras import require
 from mwuflow.maxflow.solve import max_flow
 from mwuflow.network.network import Network
+from mwuflow.signals import tidy_when_terminated
 
 Submit = Callable[[Sequence[Question]], Future[list[Answer]]]
 Ask = Callable[[Sequence[Question]], list[Answer]]
@@ -73,14 +74,14 @@ class Workers:
         if has_client or self._scheduler is not None:
             from mwuflow.batch.cluster import connect, on_cluster
 
+            stack.enter_context(tidy_when_terminated())
             client: Any = self._executor
             if self._scheduler is not None:
                 client = stack.enter_context(connect(self._scheduler))
             return stack.enter_context(on_cluster(client, network))
         executor: Any = self._executor
         if executor is None:
-            executor = ThreadPoolExecutor(self._count or cores(), "mwuflow-batch")
-            stack.callback(executor.shutdown, wait=False, cancel_futures=True)
+            executor = stack.enter_context(Pool(self._count or cores()))
         return lambda questions: executor.submit(answer_each, network, questions)
 
 

@@ -8,9 +8,11 @@ kernel never mixes a Python float into float32 arithmetic, which numpy and numba
 
 import functools
 import logging
+import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,18 +22,21 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 SMALL = 4096  # entries in the longest array of a call that may be interpreted
 SMALL_TEXT = 300_000  # the same for scanners, in bytes
-_OBJECT = np.dtype(object)
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 log = logging.getLogger("mwuflow")
 _unregistered: list[Callable[..., Any]] = []
-_registering = threading.Lock()
+_compiler = threading.RLock()
 
 
 class Interpreter:
     """The time that this process may still spend on uncompiled kernels."""
 
     seconds_left = 1.0
+
+
+class _Waiting:
+    now: tuple[float, float | None] = 0.0, None  # seconds so far, and the start of this wait
 
 
 def kernel(function: Callable[..., Answer], small: int = SMALL) -> Callable[..., Answer]:
@@ -48,11 +53,11 @@ def kernel(function: Callable[..., Answer], small: int = SMALL) -> Callable[...,
             Interpreter.seconds_left -= time.perf_counter() - start
             return answer
         for arg in args:
-            if type(arg) is np.ndarray and arg.dtype is _OBJECT:
+            if type(arg) is np.ndarray and arg.dtype.hasobject:
                 return function(*args)  # integers past 64 bits
         if compiled is None:
             Interpreter.seconds_left = 0
-            compiled = _compile(function)
+            compiled = _dispatcher(function)
         return compiled(*args)
 
     return call
@@ -64,7 +69,7 @@ def scanner(function: Callable[..., Answer]) -> Callable[..., Answer]:
 
 
 def subroutine(function: Function) -> Function:
-    """Let kernels call `function`. Keep it in their file: numba's cache watches no other."""
+    """Let kernels call `function`."""
     _unregistered.append(function)
     return function
 
@@ -87,37 +92,59 @@ def _longest(args: tuple[Any, ...]) -> int:
     return max(sizes, default=0)
 
 
-def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
-    import numba
-    from numba.extending import register_jitable
+def _dispatcher(function: Callable[..., Any]) -> Callable[..., Any]:
+    """numba's function object, which compiles or loads each signature on its first call."""
+    with _compiling():
+        import numba
+        from numba.extending import register_jitable
 
-    with _registering:
-        _announce_compiler()
+        from mwuflow.compiled.cache import SealedCache
+
         while _unregistered:
             register_jitable(**_OPTIONS)(_unregistered[0])
             del _unregistered[0]
-    try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # no folder for the cache can be written
-        return numba.njit(**_OPTIONS)(function)
+        dispatcher = numba.njit(**_OPTIONS)(function)
+        if dispatcher is function:  # NUMBA_DISABLE_JIT
+            return function
+        with suppress(RuntimeError, OSError):  # no folder for the cache can be written
+            dispatcher._cache = SealedCache(function)
+        afresh, kept = dispatcher._compiler.compile, isinstance(dispatcher._cache, SealedCache)
+
+        def announced(*signature: Any) -> Any:
+            _announce(kept)
+            return afresh(*signature)
+
+        dispatcher._compiler.compile = announced
+        dispatcher.compile = _compiling()(dispatcher.compile)
+        return dispatcher
+
+
+@contextmanager
+def _compiling() -> Iterator[None]:
+    """Stops `clock`, and holds back a fork: its child would inherit numba's lock for ever."""
+    with _compiler:
+        _Waiting.now = (waited := _Waiting.now[0]), (start := time.perf_counter())
+        try:
+            yield
+        finally:
+            _Waiting.now = waited + time.perf_counter() - start, None
+
+
+def clock() -> float:
+    """Seconds from some moment, without those spent compiling or loading kernels."""
+    waited, since = _Waiting.now
+    return (since or time.perf_counter()) - waited
 
 
 @functools.cache
-def _announce_compiler() -> None:
-    """Log once, at INFO, when a kernel is not in the cache and the user has to wait."""
-    from numba.core import event
+def _announce(kept: bool) -> None:
+    later = "later runs skip this" if kept else "set NUMBA_CACHE_DIR to a folder to keep the result"
+    log.info(f"Compiling for this machine, which takes some seconds; {later}.")
 
-    class FirstCompilation(event.Listener):
-        said = False
 
-        def on_start(self, started: Any) -> None:
-            if not self.said and started.data["dispatcher"].__module__.startswith("mwuflow"):
-                self.said = True
-                log.info(
-                    "Compiling for this machine, which takes a few seconds; later runs skip this."
-                )
-
-        def on_end(self, ended: Any) -> None:
-            pass
-
-    event.register("numba:compile", FirstCompilation())
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_compiler.acquire,
+        after_in_parent=_compiler.release,
+        after_in_child=_compiler.release,
+    )

@@ -1,12 +1,12 @@
 """Edges in plain arrays, solved without the names and attributes of a Network."""
 
 import math
-import time
 from typing import NamedTuple
 
 import numpy as np
 
 from mwuflow.arrays import Bools, Ints, Number, Numbers
+from mwuflow.compiled.kernel import clock
 from mwuflow.compiled.threads import using_threads
 from mwuflow.electrical.multigrid import Multigrid
 from mwuflow.layout.adjacency import adjacency, breadth_first
@@ -60,7 +60,7 @@ def solve(problem: Problem, eps: float = 0, cutoff: Number = math.inf) -> Answer
     """A flow of the maximum value or of `cutoff`, whichever is less. Raises Unbounded."""
     with using_threads(None):
         layout = BlockGraph(problem)
-        run = Run(layout, time.perf_counter(), None, None)
+        run = Run(layout, clock(), None, None)
         flow, value = run.solve(Feedback(), Multigrid(), eps)
         flow = layout.restore(flow)
     if run.stopped:

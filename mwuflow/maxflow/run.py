@@ -3,7 +3,6 @@
 import math
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,6 +12,7 @@ from mwuflow.answer.result import Progress, StopReason
 from mwuflow.arrays import Number, Numbers
 from mwuflow.bounds.best import Bounds
 from mwuflow.bounds.cuts import BestCut
+from mwuflow.compiled.kernel import clock
 from mwuflow.electrical.laplacian import LaplacianSolver
 from mwuflow.exact.phases import ExactSolver
 from mwuflow.exact.pseudoflow import WORK
@@ -128,7 +128,7 @@ class Run:
 
     @property
     def _seconds(self) -> float:
-        return time.perf_counter() - self._started
+        return clock() - self._started
 
     def _check_clock(self) -> None:
         if self._time_limit is not None and self._seconds >= self._time_limit:

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import networkx as nx
 import pytest
 
@@ -65,3 +68,13 @@ def test_losing_a_worker_loses_no_answer(client):
 def test_a_malformed_address_is_bad_input(address):
     with pytest.raises(mwuflow.InputError, match="scheduler"):
         mwuflow.max_flows(GRAPH, scheduler=address)
+
+
+def test_sigterm_takes_the_network_off_the_cluster(client):
+    program = f"""
+import os, networkx, mwuflow
+end = lambda *_: os.kill(os.getpid(), 15)
+mwuflow.max_flows(networkx.path_graph(3), scheduler={client.scheduler.address!r}, callback=end)
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == -15
+    assert not any(networks_held(client))

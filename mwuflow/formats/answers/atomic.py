@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from mwuflow.errors import InputError
+from mwuflow.signals import tidy_when_terminated
 
 
 def destination(file: str, inputs: Iterable[str | None]) -> Path:
@@ -41,16 +42,19 @@ def atomic_text(file: str, inputs: Iterable[str | None]) -> Iterator[TextIO]:
     """A UTF-8 stream whose content takes the place of `file` once the block has ended well."""
     target = destination(file, inputs)
     draft = target.with_name(f".mwuflow-{uuid.uuid4().hex}.tmp")
-    try:
-        # Not tempfile, whose files only their owner may read.
-        with open(draft, "x", encoding="utf-8", errors="backslashreplace", newline="") as stream:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        os.replace(draft, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, file) from None
-    finally:
-        draft.unlink(missing_ok=True)
+    with tidy_when_terminated():
+        try:
+            # Not tempfile, whose files only their owner may read.
+            with open(
+                draft, "x", encoding="utf-8", errors="backslashreplace", newline=""
+            ) as stream:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            os.replace(draft, target)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, file) from None
+        finally:
+            draft.unlink(missing_ok=True)
