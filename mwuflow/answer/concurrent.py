@@ -3,12 +3,12 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from mwuflow.answer.prices import price_bound
-from mwuflow.answer.result import Progress
+from mwuflow.answer.result import Progress, StopReason
 from mwuflow.arrays import Floats, Ints
 from mwuflow.errors import InputError
 from mwuflow.network.demands import Demands
@@ -62,7 +62,7 @@ class ConcurrentResult:
     unreachable: list[tuple[Hashable, Hashable]]
     eps: float
     rounds: int
-    stopped: Literal["time limit", "interrupted", "stalled"] | None = None
+    stopped: StopReason | None = None
     history: tuple[Progress, ...] = ()  # the bounds after each round
 
     @property
@@ -123,7 +123,7 @@ class ConcurrentResult:
             kept = priced[worth >= negligible * worth.max()]
             alone = np.zeros_like(price)
             alone[kept] = price[kept]
-            limit = price_bound(self.network, self.lanes, self.demands, alone)
+            limit = price_bound(self.network, self.lanes, self.demands, alone)[0]
             if limit <= self.upper_bound * (1 + max(self.eps, 0.01)):
                 break
         names, (_, _, tail, head) = self.network.nodes, self.lanes

@@ -5,10 +5,12 @@ Routing λ times the demands costs at least λ Σ demand · distance, and the wh
 """
 
 import math
+import sys
+from fractions import Fraction
 
 import numpy as np
 
-from mwuflow.arrays import Floats
+from mwuflow.arrays import Bools, Floats
 from mwuflow.network.demands import Demands
 from mwuflow.network.lanes import Lanes
 from mwuflow.network.network import Network
@@ -16,14 +18,17 @@ from mwuflow.network.network import Network
 _CELLS = 4_000_000  # distances held at once
 
 
-def price_bound(network: Network, lanes: Lanes, demands: Demands, price: Floats) -> float:
+def price_bound(
+    network: Network, lanes: Lanes, demands: Demands, price: Floats
+) -> tuple[float, Bools]:
+    """The bound, and which demands have no path. Any scale of the numbers gives the same."""
     from scipy.sparse import csgraph, csr_array
 
+    price = np.ldexp(price, -math.frexp(price.max(initial=0))[1])  # so that no distance overflows
     n, darts = network.node_count, lanes.open_darts
     # A zone is left only from a copy of it that nothing enters.
     leaving = np.arange(n) if network.zones is None else np.arange(n) + n * network.zones
-    size = int(leaving.max()) + 1
-    size = max(size, n)
+    size = max(int(leaving.max()) + 1, n)
     pairs, length = (
         leaving[lanes.tail[darts]] * size + lanes.head[darts],
         price[lanes.of_dart[darts]],
@@ -33,13 +38,27 @@ def price_bound(network: Network, lanes: Lanes, demands: Demands, price: Floats)
     ends = tuple(end.astype(np.int32) for end in np.divmod(pairs[cheapest], size))
     matrix = csr_array((length[cheapest], ends), shape=(size, size))
     origins, row = np.unique(demands.origin, return_inverse=True)
-    cost, batch = 0.0, max(1, _CELLS // size)
+    distance, batch = np.empty(len(row)), max(1, _CELLS // size)
     for first in range(0, len(origins), batch):
-        distance = csgraph.dijkstra(matrix, indices=leaving[origins[first : first + batch]])
-        here = slice(*np.searchsorted(row, [first, first + batch]))
-        cost += (
-            demands.amount[here] * distance[row[here] - first, demands.destination[here]]
-        ).sum()
-    if cost == math.inf:
-        return 0.0
-    return float((lanes.capacity[price > 0] * price[price > 0]).sum() / cost) if cost else math.inf
+        found = csgraph.dijkstra(matrix, indices=leaving[origins[first : first + batch]])
+        here = (row >= first) & (row < first + batch)
+        distance[here] = found[row[here] - first, demands.destination[here]]
+    if (lost := distance == math.inf).any():
+        return 0.0, lost
+    cost, value = _dot(demands.amount, distance), _dot(lanes.capacity, price)
+    if not cost or value == math.inf or value / cost > sys.float_info.max:
+        return math.inf, lost
+    return max(float(value / cost), math.ulp(0)), lost
+
+
+def worth(capacity: Floats, price: Floats) -> float:
+    return float(min(_dot(capacity, price), sys.float_info.max))
+
+
+def _dot(amounts: Floats, weights: Floats) -> Fraction | float:
+    """Σ amount · weight, with the exponents kept apart so that no product vanishes or overflows."""
+    both = (amounts > 0) & (weights > 0)
+    (first, low), (second, high) = np.frexp(amounts[both]), np.frexp(weights[both])
+    top = int((low + high).max(initial=-4000))
+    scaled = float(np.ldexp(first * second, low + high - top).sum())
+    return scaled if scaled == math.inf else Fraction(scaled) * Fraction(2) ** top

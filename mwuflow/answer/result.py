@@ -9,12 +9,12 @@ import numpy as np
 
 from mwuflow.arrays import Bools, Ints, Number, Numbers
 from mwuflow.network.network import Network
-from mwuflow.network.numbers import join, relative_gap, total
+from mwuflow.network.numbers import join, relative_gap
 
 if TYPE_CHECKING:
     from mwuflow.answer.paths import Path
 
-StopReason = Literal["time limit", "interrupted"]
+StopReason = Literal["time limit", "interrupted", "stalled"]
 
 
 class CutEdge(NamedTuple):
@@ -118,11 +118,12 @@ def _plain(network: Network, amounts: Numbers) -> list[Number]:
     return (amounts.astype(np.int64) if whole else amounts).tolist()
 
 
-def cut_capacity(network: Network, source_side: Bools, node_in_cut: Bools | None) -> Number:
+def cut_amounts(network: Network, source_side: Bools, node_in_cut: Bools | None) -> Numbers:
+    """The capacities of a cut's edges and nodes."""
     amounts = crossing(network, source_side, node_in_cut)[2]
     if node_in_cut is not None and network.node_capacity is not None:
         amounts = join([amounts, network.node_capacity[node_in_cut]])
-    return total(amounts, network.integral)
+    return amounts
 
 
 def crossing(

@@ -1,47 +1,48 @@
 """Recheck a concurrent flow from the network and the demands alone. Imports no solver."""
 
+import math
+
 import numpy as np
 
+from mwuflow.answer.claims import TOLERANCE, check_array, check_bounds
 from mwuflow.answer.concurrent import ConcurrentResult
-from mwuflow.answer.prices import price_bound
+from mwuflow.answer.prices import price_bound, worth
 from mwuflow.errors import CertificateError
 from mwuflow.network.lanes import Lanes, lanes
 
-TOLERANCE = 1e-9
-
 
 def verify_concurrent(result: ConcurrentResult) -> None:
-    network, price = result.network, result.lane_price
-    roads = lanes(network, result.duplex)
-    if not price.shape == result.lane_load.shape == roads.capacity.shape:
-        raise CertificateError("the answer has another number of edges than the graph")
-    _check_paths(result, roads)
-    _check_loads(result, roads)
-    if not (price >= 0).all():
-        raise CertificateError("a price is negative or not a number")
-    proved = price_bound(network, roads, result.demands, price)
-    if not result.upper_bound >= proved * (1 - TOLERANCE):
-        raise CertificateError(
-            f"the upper bound is {result.upper_bound}, but the prices prove only {proved}"
-        )
-    if result.converged and result.gap > result.eps + TOLERANCE:
-        raise CertificateError(f"the gap is {result.gap:.3g}, not within eps = {result.eps}")
+    roads = lanes(result.network, result.duplex)
+    for name in ("lane_price", "lane_load"):
+        check_array(getattr(result, name), name, "f", len(roads.capacity), "edges")
+    with check_bounds(result, rounded=True) as (value, upper), np.errstate(all="ignore"):
+        _check_shapes(result, roads)
+        _check_paths(result, roads, min(value, 1e308))
+        _check_loads(result, roads)
+        _check_prices(result, roads, upper)
 
 
-def _check_paths(result: ConcurrentResult, roads: Lanes) -> None:
-    (first_path, amount, first_dart, darts), demands = result.routing, result.demands
-    counts, steps = np.diff(first_path.astype(np.int64)), np.diff(first_dart.astype(np.int64))
-    sized = len(counts) == len(demands.amount) and first_path[-1] == len(amount) == len(steps)
-    ordered = (
-        sized and first_path[0] == first_dart[0] == 0 and (counts >= 0).all() and (steps > 0).all()
+def _check_shapes(result: ConcurrentResult, roads: Lanes) -> None:
+    arrays = zip((*result.demands, *result.routing), "iu iu f iu f iu iu".split(), strict=True)  # noqa: SIM905
+    origin, destination, wanted, first_path, amount, first_dart, darts = (
+        check_array(array, "a demand or a path", kinds, None) for array, kinds in arrays
     )
+    indices = (origin, destination, darts), [result.network.node_count] * 2 + [len(roads.tail)]
     if not (
-        ordered
-        and first_dart[-1] == len(darts)
-        and ((darts >= 0) & (darts < len(roads.tail))).all()
+        len(origin) == len(destination) == len(wanted) == len(first_path) - 1
+        and len(amount) == len(first_dart) - 1 == first_path[-1]
+        and (first_path[0], first_dart[0], first_dart[-1]) == (0, 0, len(darts))
+        and (first_path[:-1] <= first_path[1:]).all()
+        and (first_dart[:-1] < first_dart[1:]).all()
+        and all(((index >= 0) & (index < end)).all() for index, end in zip(*indices, strict=True))
+        and ((wanted > 0) & (wanted < math.inf)).all()
     ):
         raise CertificateError("the routing is malformed")
-    demand = np.repeat(np.arange(len(counts)), counts.astype(np.intp))
+
+
+def _check_paths(result: ConcurrentResult, roads: Lanes, value: float) -> None:
+    (first_path, amount, first_dart, darts), demands = result.routing, result.demands
+    demand = np.repeat(np.arange(len(demands.amount)), np.diff(first_path).astype(np.intp))
     at = np.roll(roads.head[darts], 1)
     at[first_dart[:-1]] = demands.origin[demand]
     arrives = roads.head[darts[first_dart[1:] - 1]] == demands.destination[demand]
@@ -49,27 +50,45 @@ def _check_paths(result: ConcurrentResult, roads: Lanes) -> None:
         raise CertificateError("a path does not lead from its origin to its destination")
     if (zones := result.network.zones) is not None and zones[np.delete(at, first_dart[:-1])].any():
         raise CertificateError("a path passes through a zone")
-    routed, wanted = np.bincount(demand, amount, len(counts)), result.value * demands.amount
-    served = np.abs(routed - wanted) <= TOLERANCE * wanted
-    if not (served.all() and (amount >= 0).all()):
+    # Divided, since value times a demand could vanish or overflow.
+    multiple = np.bincount(demand, amount, len(demands.amount)) / demands.amount
+    served = np.abs(multiple - value) <= TOLERANCE * value
+    served[demand[~(amount >= 0)]] = False
+    if not served.all() or value != result.value:
         k, names = int(served.argmin()), result.network.nodes
         pair = f"{names[demands.origin[k]]!r} to {names[demands.destination[k]]!r}"
         raise CertificateError(
-            f"the paths from {pair} do not carry {wanted[k]} in positive amounts"
+            f"the paths from {pair} do not carry {value} times its demand in positive amounts"
         )
 
 
 def _check_loads(result: ConcurrentResult, roads: Lanes) -> None:
     _, amount, first_dart, darts = result.routing
-    on_dart = np.bincount(darts, np.repeat(amount, np.diff(first_dart)), len(roads.tail))
-    load = np.bincount(roads.of_dart, on_dart, len(roads.tail))
-    for wrong, complaint in (
-        (~(load <= roads.capacity * (1 + TOLERANCE)), "more than its capacity"),
-        (~(np.abs(load - result.lane_load) <= TOLERANCE * load), "not the load that is stated"),
+    load = np.zeros(len(roads.tail))
+    np.add.at(load, roads.of_dart[darts], np.repeat(amount, np.diff(first_dart).astype(np.intp)))
+    for fine, complaint in (
+        ((load < math.inf) & (load * (1 - TOLERANCE) <= roads.capacity), "more than its capacity"),
+        (np.abs(load - result.lane_load) <= TOLERANCE * load, "not the load that is stated"),
     ):
-        if wrong.any():
-            tail, head = result.network.edge_ends(int(wrong.argmax()) >> 1)
-            carried = load[wrong.argmax()]
+        if not fine.all():
+            tail, head = result.network.edge_ends(int(fine.argmin()) >> 1)
+            carried = load[fine.argmin()]
             raise CertificateError(
                 f"the edge from {tail!r} to {head!r} carries {carried}, {complaint}"
             )
+
+
+def _check_prices(result: ConcurrentResult, roads: Lanes, upper: float) -> None:
+    price, demands, names = result.lane_price, result.demands, result.network.nodes
+    if not ((price >= 0) & (price < math.inf)).all():
+        raise CertificateError("a price is negative or not a number")
+    if upper == math.inf and not result.unreachable:
+        return  # it claims nothing
+    proved, lost = price_bound(result.network, roads, demands, price)
+    if not upper >= proved * (1 - TOLERANCE):
+        raise CertificateError(f"the upper bound is {upper}, but the prices prove only {proved}")
+    stranded = zip(*(names.named(end[lost]) for end in demands[:2]), strict=True)
+    if list(map(tuple, result.unreachable)) != list(stranded):
+        raise CertificateError("the pairs listed as unreachable are not those without a path")
+    if not abs(worth(roads.capacity, price) - min(upper, 1e308)) <= TOLERANCE * min(upper, 1e308):
+        raise CertificateError("the prices, times the capacities, are not the upper bound")

@@ -1,17 +1,18 @@
 """`failures`: the flow that is lost when each edge fails alone."""
 
-import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mwuflow.answer.result import FlowResult
+from mwuflow.answer.result import FlowResult, cut_amounts
 from mwuflow.arrays import Number
 from mwuflow.batch.questions import Question
 from mwuflow.batch.workers import Report, Workers
 from mwuflow.maxflow.solve import max_flow
+from mwuflow.network.network import Network
 
 
 class Failure(NamedTuple):
@@ -28,6 +29,13 @@ class Failures:
     intact: FlowResult
     ranking: list[Failure]  # worst first, without the edges that lose nothing
     solves: int  # besides that of the intact network
+
+    def columns(self) -> dict[str, Iterable[Any]]:
+        return {name: map(attrgetter(name), self.ranking) for name in Failure._fields}
+
+    @property
+    def network(self) -> Network:
+        return self.intact.network
 
 
 def failures(
@@ -68,21 +76,24 @@ def failures(
     full = {} if eps else {edge.edge: edge.capacity for edge in intact.cut}
     doubtful = [edge for edge in np.flatnonzero(intact.flow).tolist() if edge not in full]
     sources, sinks = (list(map(network.nodes.index, end)) for end in (intact.sources, intact.sinks))
+    cut = cut_amounts(network, intact.source_side, intact.node_in_cut)
+    asked = Question(sources, sinks, eps, baseline=None if network.integral else cut)
     with crew.holding(network, len(doubtful), callback) as ask:
-        answers = ask([Question(sources, sinks, eps, failed_edge=edge) for edge in doubtful])
+        answers = ask([asked._replace(failed_edge=edge) for edge in doubtful])
 
     rows = [
         Failure(edge, *network.edge_ends(edge), amount, amount, intact.upper_bound - amount)
         for edge, amount in full.items()
     ]
     carried = np.abs(intact.flow).tolist()
-    rounding = 0 if network.integral else 2 * math.ulp(intact.upper_bound)
     for edge, answer in zip(doubtful, answers, strict=True):
         if eps:
             least, most = intact.value - answer.upper_bound, intact.upper_bound - answer.value
-        else:  # no edge loses more than it carries, which a difference of large floats may miss
-            least = most = min(intact.upper_bound - answer.upper_bound, carried[edge])
-        if most > rounding:
+        elif network.integral:
+            least = most = intact.upper_bound - answer.upper_bound
+        else:
+            least = most = min(answer.fall, carried[edge])
+        if most > 0:
             rows.append(Failure(edge, *network.edge_ends(edge), max(least, 0), most, answer.value))
     rows.sort(key=lambda row: (-row.lost, -row.lost_at_most, row.edge))
     return Failures(intact, rows, len(doubtful))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ class PairFlow(NamedTuple):
 class PairFlows:
     """A PairFlow for each pair, in the order asked. Rows are made as they are read."""
 
-    _nodes: Nodes
+    network: Network
     _sources: Ints
     _sinks: Ints
     _answers: list[Answer]
@@ -46,11 +47,14 @@ class PairFlows:
 
     def __getitem__(self, pair: int) -> PairFlow:
         answer = self._answers[self._answer_of_pair[pair]]
-        source, sink = self._nodes[self._sources[pair]], self._nodes[self._sinks[pair]]
+        source, sink = (self.network.nodes[end[pair]] for end in (self._sources, self._sinks))
         return PairFlow(source, sink, answer.value, answer.upper_bound)
 
     def __iter__(self) -> Iterator[PairFlow]:
         return map(self.__getitem__, range(len(self)))
+
+    def columns(self) -> dict[str, Iterable[Any]]:
+        return {name: map(attrgetter(name), self) for name in PairFlow._fields}
 
     def __repr__(self) -> str:
         return f"<PairFlows of {len(self):,} pairs, from {self.solves:,} solves>"
@@ -100,7 +104,7 @@ def max_flows(
     else:
         with crew.holding(network, len(distinct), callback) as ask:
             answers = ask([Question([key // n], [key % n], eps) for key in distinct.tolist()])
-    return PairFlows(network.nodes, sources, sinks, answers, answer_of_pair)
+    return PairFlows(network, sources, sinks, answers, answer_of_pair)
 
 
 def _all_pairs(network: Network, names: Iterable[Hashable] | None) -> tuple[Ints, Ints]:

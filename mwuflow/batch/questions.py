@@ -1,15 +1,20 @@
 """What travels to a worker and back, and what the worker does with it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from mwuflow.arrays import Bools, Ints, Number
+import numpy as np
+
+from mwuflow.answer.result import FlowResult, cut_amounts
+from mwuflow.arrays import Bools, Floats, Ints, Number
 from mwuflow.errors import InputError
 from mwuflow.maxflow.solve import max_flow
 from mwuflow.network.capacities import USUAL_NAME, CapacityRule
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import Nodes
+from mwuflow.network.numbers import total
 
 
 class Question(NamedTuple):
@@ -18,12 +23,14 @@ class Question(NamedTuple):
     eps: float
     failed_edge: int | None = None
     watched: Ints | None = None  # nodes whose side of the cut is wanted
+    baseline: Floats | None = None  # the capacities in a cut to compare with
 
 
 class Answer(NamedTuple):
     value: Number
     upper_bound: Number
     on_source_side: Bools | None  # for each watched node
+    fall: Number = 0  # from the baseline
 
 
 class Refused(Exception):
@@ -63,7 +70,17 @@ def _answer(network: Network, question: Question) -> Answer:
     except InputError as error:
         raise Refused(question) from error
     sides = None if question.watched is None else result.source_side[question.watched]
-    return Answer(result.value, result.upper_bound, sides)
+    fall = 0 if question.baseline is None else _fall(question.baseline, result)
+    return Answer(result.value, result.upper_bound, sides, fall)
+
+
+def _fall(baseline: Floats, result: FlowResult) -> Number:
+    """What both cuts hold cancels first, so that a huge edge hides no small difference."""
+    now = cut_amounts(result.network, result.source_side, result.node_in_cut)
+    amounts, kind = np.unique(np.concatenate([baseline, now]), return_inverse=True)
+    terms = amounts * np.bincount(kind, np.repeat([1, -1], [len(baseline), len(now)]))
+    fall = total(terms)
+    return fall if fall > 2 * math.ulp(total(np.abs(terms))) else 0.0  # 0.1 + 0.2 ties with 0.3
 
 
 def _without(network: Network, edge: int) -> Network:

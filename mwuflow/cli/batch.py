@@ -1,13 +1,13 @@
 """What `pairs` and `failures` share: their options, their progress line and their table."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Annotated, Any
 
 from typer import Option
 
+import mwuflow
 from mwuflow.cli.output import Row, aligned
 from mwuflow.cli.progress import status
 from mwuflow.errors import InputError
@@ -40,14 +40,10 @@ class Listing:
             if not self.output.lower().endswith(".csv"):
                 raise InputError("the rows are saved as CSV: end the name in .csv", self.output)
 
-    def save(self, rows: Iterable[Any], fields: Sequence[str], inputs: list[str | None]) -> None:
-        """`rows` is read once for each field."""
-        from mwuflow.formats.answers.atomic import atomic_text
-        from mwuflow.formats.answers.csv_writer import write_csv
-
+    def save(self, result: Any) -> None:
         if self.output is not None:
-            with status("Saving"), atomic_text(self.output, inputs) as stream:
-                write_csv(stream, {name: map(attrgetter(name), rows) for name in fields})
+            with status("Saving"):
+                mwuflow.save(result, self.output)
 
     def lines(self, heading: Row, shown: Sequence[Row], total: int) -> list[str]:
         """A table whose first two columns are nodes, and a word on the rows left out."""

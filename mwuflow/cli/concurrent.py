@@ -130,6 +130,9 @@ def _stranded(result: "ConcurrentResult") -> Iterator[str]:
 
 def _verdict(result: "ConcurrentResult") -> Iterator[str]:
     low, high = result.value, result.upper_bound
+    if not low:
+        yield "Nothing was routed yet."
+        return
     if low >= 1:
         least, most = _share(low - 1, False), _share(high - 1, True)
         yield f"All traffic can grow by {least}, and by no more than {most}."

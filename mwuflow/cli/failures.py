@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 def failures(reading: Reading, ends: Ends, solving: Solving, listing: Listing) -> None:
     """Rank the edges by the flow lost when each one fails."""
-    from mwuflow.batch.outages import Failure
-
     listing.check([reading.file])
     with status("Reading"):
         network = reading.network().checked()
@@ -26,7 +24,7 @@ def failures(reading: Reading, ends: Ends, solving: Solving, listing: Listing) -
     with counting_solves() as callback:
         found = mwuflow.failures(network, source, sink, callback=callback, **asdict(solving))
     mwuflow.verify(found.intact)
-    listing.save(found.ranking, Failure._fields, [reading.file])
+    listing.save(found)
 
     verb = "may cost" if solving.eps else "cost"
     count = f"{len(found.ranking):,} of {figures.counted(network.edge_count, 'edge')}"

@@ -35,7 +35,6 @@ def pairs(
     nodes: Chosen = None,
 ) -> None:
     """Find the maximum flow between many pairs of nodes."""
-    from mwuflow.batch.pairs import PairFlow
     from mwuflow.formats.pairs import read_pairs
 
     if pairs_file is not None and nodes:
@@ -53,7 +52,7 @@ def pairs(
         flows = mwuflow.max_flows(
             network, listed, nodes=nodes or None, callback=callback, **asdict(solving)
         )
-    listing.save(flows, PairFlow._fields, inputs)
+    listing.save(flows)
     weakest = heapq.nsmallest(listing.top, flows, key=lambda flow: flow.value)
     heading = ["Source", "Sink", *(["At least", "At most"] if solving.eps else ["Maximum flow"])]
     counts = figures.counted(len(flows), "pair"), figures.counted(flows.solves, "solve")

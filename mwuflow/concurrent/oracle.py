@@ -8,6 +8,7 @@ Lower bound: 1 / worst congestion. Upper bound: Σ capacity · length / Σ deman
 """
 
 import math
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ import numpy as np
 from mwuflow.answer.concurrent import Routing
 from mwuflow.arrays import Bools, Floats
 from mwuflow.compiled.threads import MOST_THREADS, in_parallel
-from mwuflow.concurrent.paths import Roads, no_paths, renewed
+from mwuflow.concurrent.paths import WORK, Roads, no_paths, renewed
 from mwuflow.concurrent.shifting import add_loads, shift
 from mwuflow.learn import Reply
 from mwuflow.network.demands import Demands
@@ -42,7 +43,11 @@ class Attempt(NamedTuple):
 
 
 class PathOracle:
-    def __init__(self, lanes: Lanes, zones: Bools, demands: Demands) -> None:
+    def __init__(
+        self, lanes: Lanes, zones: Bools, demands: Demands, check: Callable[[], None]
+    ) -> None:
+        """`check` is called between stretches of work, and may end the round by raising."""
+        self._check = check
         darts = lanes.open_darts
         darts = darts[np.argsort(lanes.tail[darts], kind="stable")]
         start = np.searchsorted(lanes.tail[darts], np.arange(len(zones) + 1))
@@ -58,6 +63,11 @@ class PathOracle:
         self._routings = [no_paths(len(group.amount)) for group in self._groups]
         self._eta, self._exponent = FIRST_ETA, np.zeros(len(self.limited))
         self._load, self._worst = np.zeros(len(lanes.capacity)), 0.0
+
+    def nothing(self) -> Attempt:
+        """The attempt before the first: no flow and no bound."""
+        none, distance = np.zeros(len(self._capacity)), np.zeros(len(self._demands.amount))
+        return Attempt(self._routings, none, math.inf, distance, none, math.inf)
 
     def __call__(self, weights: Floats) -> Reply:
         length = self._narrowness.copy()
@@ -83,7 +93,7 @@ class PathOracle:
     def _renew(self, length: Floats) -> Floats:
         along = length[self._lane[self._roads.dart]]
         found = in_parallel(
-            lambda i: renewed(self._roads, along, self._groups[i], self._routings[i]),
+            lambda i: renewed(self._roads, along, self._groups[i], self._routings[i], self._check),
             len(self._groups),
         )
         self._routings = [routing for routing, _ in found]
@@ -92,8 +102,12 @@ class PathOracle:
     def _shift(self, length: Floats, margin: float) -> None:
         rate, sign = self._narrowness * (self._eta / self._worst), np.zeros(len(length), np.int8)
         for _ in range(PASSES):
-            for routing in self._routings:
-                shift(*routing, self._lane, rate, length, sign, margin)
+            for first_path, *rest in self._routings:
+                stride = 1 + WORK * len(first_path) // (len(rest[-1]) + 1)
+                for k in range(0, len(first_path) - 1, stride):
+                    self._check()
+                    some = first_path[k : k + stride + 1]
+                    shift(some, *rest, self._lane, rate, length, sign, margin)
 
     def _measure_loads(self) -> None:
         loads = np.zeros((len(self._routings), len(self._load)))

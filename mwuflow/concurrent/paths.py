@@ -1,6 +1,7 @@
 """Each demand's small set of paths, and renewing it from a tree of shortest paths."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from mwuflow.answer.concurrent import Routing
 from mwuflow.arrays import Bools, Floats, Ints
 from mwuflow.compiled.kernel import kernel, subroutine
 from mwuflow.network.demands import Demands
+
+WORK = 3_000_000  # darts visited between two chances to see the clock
 
 
 class Roads(NamedTuple):
@@ -27,7 +30,9 @@ def no_paths(demands: int) -> Routing:
     )
 
 
-def renewed(roads: Roads, length: Floats, demands: Demands, old: Routing) -> tuple[Routing, Floats]:
+def renewed(
+    roads: Roads, length: Floats, demands: Demands, old: Routing, check: Callable[[], None]
+) -> tuple[Routing, Floats]:
     """Drop the paths without flow, and add each demand's shortest. Also returns the distances.
 
     `length` is that of each entry of `roads`. A demand's first path takes all of it.
@@ -42,13 +47,18 @@ def renewed(roads: Roads, length: Floats, demands: Demands, old: Routing) -> tup
     most_paths, distance = len(old.amount) + count, np.empty(count)
     first_path, amount = np.zeros(count + 1, np.int64), np.empty(most_paths)
     first_dart, darts = np.zeros(most_paths + 1, np.int64), np.empty(0, np.uint32)
+    firsts = np.flatnonzero(np.diff(demands.origin, prepend=-1))
     done = 0
-    while done < count:
-        used = first_dart[first_path[done]]
-        grown = np.empty(2 * len(darts) + len(old.darts) + 16 * count + n, np.uint32)
-        grown[:used], darts = darts[:used], grown
-        new = first_path, amount, first_dart, darts
-        done = _renew(done, *roads, length, *tree, *demands, *old, *new, distance)
+    for end in [*firsts[:: 1 + WORK // (len(length) + n)][1:].tolist(), count]:
+        check()
+        some = [column[:end] for column in demands]
+        while True:
+            new = first_path, amount, first_dart, darts
+            if (done := _renew(done, *roads, length, *tree, *some, *old, *new, distance)) == end:
+                break
+            used = first_dart[first_path[done]]
+            grown = np.empty(2 * len(darts) + len(old.darts) + 16 * count + n, np.uint32)
+            grown[:used], darts = darts[:used], grown
     paths = first_path[-1]
     return Routing(
         first_path, amount[:paths], first_dart[: paths + 1], darts[: first_dart[paths]]

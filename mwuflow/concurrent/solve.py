@@ -1,15 +1,14 @@
 """`concurrent_flow`: boost the shortest-path oracle until its two bounds are close enough."""
 
 import math
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from mwuflow.answer.concurrent import ConcurrentResult, Routing
 from mwuflow.answer.result import Interrupted, Progress
-from mwuflow.arrays import frozen
+from mwuflow.arrays import Floats, frozen
 from mwuflow.compiled.threads import using_threads
 from mwuflow.concurrent.oracle import Attempt, PathOracle
 from mwuflow.errors import InputError
@@ -19,8 +18,10 @@ from mwuflow.network.convert import as_network
 from mwuflow.network.demands import as_demands
 from mwuflow.network.lanes import lanes
 from mwuflow.network.numbers import relative_gap
+from mwuflow.watch import Watch
 
 PATIENCE = 3000  # rounds in which the gap must close by a hundredth
+MOST_DECADES, FARTHEST_DECADE = 130, 290  # that the numbers may span, and lie from 1
 
 
 def concurrent_flow(
@@ -43,8 +44,8 @@ def concurrent_flow(
     directions share an undirected edge's capacity, unless `duplex` gives each its own. The other
     options are those of `max_flow`.
     """
-    started = time.perf_counter()
     check_limits(eps, time_limit, threads)
+    watch = Watch(time_limit, callback)
     if eps == 0:
         raise InputError("concurrent flow has no exact mode: eps must be above 0")
     network = as_network(graph, directed).using(
@@ -55,52 +56,77 @@ def concurrent_flow(
         raise InputError("there is no demand between two different nodes, so growth is unbounded")
 
     # In units that make the largest capacity and the largest demand 1, so that nothing overflows.
-    widest = float(roads.capacity[roads.capacity < math.inf].max(initial=0)) or 1.0
-    largest = float(wanted.amount.max())
+    widest, largest = _units(roads.capacity, wanted.amount)
     zones = np.zeros(network.node_count, bool) if network.zones is None else network.zones
     oracle = PathOracle(
         roads._replace(capacity=roads.capacity / widest),
         zones,
         wanted._replace(amount=wanted.amount / largest),
+        watch.check,
     )
-    run = _Run(widest / largest)
-    with using_threads(threads):
-        run.solve(oracle, eps, started, time_limit, callback)
+    best = _Best(oracle.nothing(), widest / largest)
+    with using_threads(threads), watch.running():
+        for reply in _replies(oracle):
+            best.consider(reply.answer)
+            watch.record(best.lower, best.upper)
+            if relative_gap(best.lower, best.upper) <= eps:
+                break
+            if watch.has_stalled(PATIENCE, 0.01):
+                watch.stopped = "stalled"
+            watch.check()
 
-    routed, priced = run.routed, run.priced
+    routed, priced = best.routed, best.priced
     lost = np.flatnonzero(priced.distance == math.inf)
-    cost = (wanted.amount * priced.distance).sum()
+    cost = (wanted.amount / largest * priced.distance).sum() or 1.0
     share = 0.0 if len(lost) else widest / routed.congestion
     result = ConcurrentResult(
         network,
         wanted,
         duplex,
-        value=run.lower,
-        upper_bound=max(run.lower, run.upper),
+        value=best.lower,
+        upper_bound=max(best.lower, best.upper),
         routing=_joined(routed.routings, share),
         lane_load=frozen(routed.load * share),
-        lane_price=frozen(priced.length / cost),
+        lane_price=frozen(priced.length / cost / largest),
         unreachable=list(zip(*(network.nodes.named(end[lost]) for end in wanted[:2]), strict=True)),
         eps=eps,
-        rounds=run.rounds,
-        stopped=run.stopped,
-        history=tuple(run.history),
+        rounds=len(watch.history),
+        stopped=watch.stopped,
+        history=tuple(watch.history),
     )
-    if run.stopped == "interrupted":
+    if watch.stopped == "interrupted":
         raise Interrupted(result)
     return result
 
 
-class _Run:
+def _units(capacity: Floats, amount: Floats) -> tuple[float, float]:
+    """The largest finite capacity and the largest demand, if floats can hold what follows."""
+    finite = capacity[(capacity > 0) & (capacity < math.inf)]
+    finite = finite if len(finite) else np.ones(1)
+    narrow, wide, small, large = np.log10([finite.min(), finite.max(), amount.min(), amount.max()])
+    spread = wide - narrow + large - small
+    reach = max(abs(narrow - large), abs(wide - small), wide, large, -narrow, -small)
+    if not (spread <= MOST_DECADES and reach + spread <= FARTHEST_DECADE):
+        raise InputError(
+            f"capacities from {finite.min():g} to {finite.max():g} and demands from "
+            f"{amount.min():g} to {amount.max():g} lie too far apart for floating point: "
+            "change their units, and write inf for no limit"
+        )
+    return float(finite.max()), float(amount.max())
+
+
+def _replies(oracle: PathOracle) -> Iterator[Reply]:
+    if not len(oracle.limited):  # the answer is 0 or unbounded, and one search tells which
+        yield oracle(np.empty(0))
+    for step in boost(hedge(len(oracle.limited), 1.0), oracle):
+        yield step.reply
+
+
+class _Best:
     """The attempts with the best routing and with the best prices."""
 
-    routed: Attempt
-    priced: Attempt
-
-    def __init__(self, unit: float) -> None:
-        self._unit, self.rounds = unit, 0
-        self.stopped: Any = None
-        self.history: list[Progress] = []
+    def __init__(self, start: Attempt, unit: float) -> None:
+        self.routed, self.priced, self._unit = start, start, unit
 
     @property
     def lower(self) -> float:
@@ -110,46 +136,13 @@ class _Run:
     def upper(self) -> float:
         return self._unit * self.priced.upper
 
-    def solve(
-        self,
-        oracle: PathOracle,
-        eps: float,
-        started: float,
-        time_limit: float | None,
-        callback: Callable[[Progress], object] | None,
-    ) -> None:
-        experts, record, record_round = len(oracle.limited), math.inf, 0
-        if not experts:  # the answer is 0 or unbounded, and one search tells which
-            return self._consider(oracle(np.empty(0)))
-        try:
-            for step in boost(hedge(experts, 1.0), oracle):
-                self._consider(step.reply)
-                gap, seconds = relative_gap(self.lower, self.upper), time.perf_counter() - started
-                self.history.append(Progress(self.rounds, self.lower, self.upper, seconds))
-                if callback:
-                    callback(self.history[-1])
-                if gap < 0.99 * record:
-                    record, record_round = gap, self.rounds
-                if gap <= eps:
-                    return
-                late = time_limit is not None and seconds >= time_limit
-                if late or self.rounds - record_round > PATIENCE:
-                    self.stopped = "time limit" if late else "stalled"
-                    return
-        except KeyboardInterrupt:
-            if not self.rounds:
-                raise
-            self.stopped = "interrupted"
-
-    def _consider(self, reply: Reply) -> None:
-        attempt = reply.answer
+    def consider(self, attempt: Attempt) -> None:
         if attempt.upper == math.inf:
             raise InputError("growth is unbounded: every demand has a path of infinite edges")
-        if not self.rounds or attempt.congestion < self.routed.congestion:
+        if attempt.congestion < self.routed.congestion:
             self.routed = attempt
-        if not self.rounds or attempt.upper < self.priced.upper:
+        if attempt.upper < self.priced.upper:
             self.priced = attempt
-        self.rounds += 1
 
 
 def _joined(parts: list[Routing], share: float) -> Routing:

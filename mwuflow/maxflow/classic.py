@@ -28,6 +28,7 @@ from mwuflow.errors import InputError
 from mwuflow.learn import Learner, Reply, boost, hedge
 
 FIRST_EPS, LAST_EPS = 0.5, 1e-4
+PATIENCE = 5000  # rounds in which the gap must close by a tenth; some learners never close it
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,16 @@ class Classic:
 
     def rounds(self, bounds: Bounds, solver: LaplacianSolver, eps: float) -> Iterator[Candidate]:
         m, accuracy = bounds.graph.edge_count, FIRST_EPS
+        record, idle = math.inf, 0
         while accuracy >= max(eps / 8, LAST_EPS):
             oracle = ClassicOracle(bounds, solver, accuracy)
             for count, step in enumerate(boost(self.learner(m, accuracy), oracle)):
                 # The proof is about the mean, but the latest flow is often ahead of it.
                 flow = step.reply.answer if count % 2 else step.mean
                 yield Candidate(flow.astype(np.float32), oracle.potential, one_way=count % 8 < 2)
+                record, idle = (bounds.gap, 0) if bounds.gap < 0.9 * record else (record, idle + 1)
+                if idle > PATIENCE:
+                    return
                 if step.total_weight >= math.log(m + 1) / accuracy**2 or oracle.failed:
                     break
             accuracy /= 2

@@ -1,12 +1,12 @@
 """`max_flow`: from the user's graph to a run, and from its answer back to the user's names."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
-from mwuflow.answer.result import FlowResult, Interrupted, Progress, cut_capacity
+from mwuflow.answer.result import FlowResult, Interrupted, Progress, cut_amounts
 from mwuflow.arrays import frozen
 from mwuflow.bounds.narrowing import Unbounded
+from mwuflow.compiled.kernel import clock
 from mwuflow.compiled.threads import using_threads
 from mwuflow.electrical.laplacian import LaplacianSolver, check_solver
 from mwuflow.electrical.multigrid import Multigrid
@@ -19,6 +19,7 @@ from mwuflow.maxflow.run import Run
 from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
 from mwuflow.network.network import Network
+from mwuflow.network.numbers import total
 from mwuflow.network.problem import Reduction
 
 PAIR_FROM = 200  # edges; below that, looking for opposite arcs costs more than it saves
@@ -50,7 +51,7 @@ def max_flow(
     round. Ctrl-C raises `Interrupted`, which holds the best answer so far. `threads`
     defaults to the machine's cores, and does not change the answer.
     """
-    started = time.perf_counter()
+    started = clock()
     method, solver = method or Feedback(), solver or Multigrid()
     check_limits(eps, time_limit, threads)
     _check_algorithm(method, solver)
@@ -80,14 +81,19 @@ def max_flow(
         raise InputError(cause, network.file) from None
 
     side, in_cut = reduction.cut(run.cut.side[layout.position])
+    upper_bound = (
+        run.cut.capacity
+        if in_cut is None
+        else total(cut_amounts(network, side, in_cut), network.integral)
+    )
     result = FlowResult(
         network,
         sources=network.nodes.named(reduction.sources),
         sinks=network.nodes.named(reduction.sinks),
         flow=frozen(reduction.edge_flow(flow)),
         source_side=frozen(side),
-        value=value,
-        upper_bound=run.cut.capacity if in_cut is None else cut_capacity(network, side, in_cut),
+        value=min(value, upper_bound),
+        upper_bound=upper_bound,
         eps=eps,
         rounds=len(run.history),
         history=tuple(run.history),

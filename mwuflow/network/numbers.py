@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mwuflow.arrays import Number, Numbers
+from mwuflow.arrays import Ints, Number, Numbers
 
 EXACT_IN_FLOAT = 2**53
 
@@ -88,3 +88,25 @@ def in_units(amount: Number, exponent: int) -> float:
 def from_units(units: int, exponent: int, integral: bool) -> Number:
     """units * 2**exponent: an integer where both the problem and the unit are whole."""
     return units << exponent if integral and exponent >= 0 else math.ldexp(units, exponent)
+
+
+def net_sums(amounts: Numbers, count: int, added: Ints, taken: Ints | None = None) -> Numbers:
+    """For each of `count` places, the amounts added to it less those taken from it.
+
+    Integers must not be able to wrap. Finite floats are summed as integers, a band of bits at a
+    time, so a huge amount that cancels hides nothing and only the last bits of a sum are rounded.
+    """
+    sums = np.zeros(count, amounts.dtype)
+    if amounts.dtype.kind != "f":
+        np.add.at(sums, added, amounts)
+        if taken is not None:
+            np.subtract.at(sums, taken, amounts)
+        return sums
+    while largest := float(np.abs(amounts).max(initial=0)):
+        shift = max(binary_exponent(largest) - 51 + len(amounts).bit_length(), -1074)
+        band = np.ldexp(amounts, -shift).astype(np.int64)
+        sums += np.ldexp(net_sums(band, count, added, taken), shift)
+        amounts = amounts - np.ldexp(band, shift)
+        left = amounts != 0
+        amounts, added, taken = amounts[left], added[left], None if taken is None else taken[left]
+    return sums

@@ -118,3 +118,17 @@ def test_rounding_is_no_loss():
     edges = [0, 0, 3, 2, 2, 4], [2, 3, 2, 1, 4, 1], [0.1, 0.2, 0.2, 0.3, 0.3, 0.3]
     ranking = mwuflow.failures(mwuflow.Network.from_arrays(*edges), 0, 1, directed=False).ranking
     assert sorted(row.edge for row in ranking) == [0, 1, 2]
+
+
+def test_a_huge_edge_hides_no_small_loss():
+    network = mwuflow.Network.from_arrays([0, 0, 2, 3], [1, 2, 3, 1], [1e18, 5.5, 1.0, 5.5])
+    lost = {row.edge: row.lost for row in mwuflow.failures(network, 0, 1).ranking}
+    assert lost == {0: 1e18, 1: 1, 2: 1, 3: 1}
+
+
+def test_rows_are_saved_as_csv(tmp_path):
+    network = mwuflow.Network.from_arrays([0], [1], 7)
+    mwuflow.save(mwuflow.failures(network, 0, 1), tmp_path / "a.csv")
+    mwuflow.save(mwuflow.max_flows(network, [(0, 1)]), tmp_path / "b.csv")
+    rows = [(tmp_path / name).read_text().split()[1] for name in ("a.csv", "b.csv")]
+    assert rows == ["0,0,1,7,7,0", "0,1,7,7"]

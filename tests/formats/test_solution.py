@@ -64,3 +64,21 @@ def test_a_damaged_field_is_refused_or_harmless(tmp_path):
                 except (mwuflow.InputError, mwuflow.CertificateError) as error:
                     assert "\n" not in str(error)
             part[key] = good
+
+
+def test_names_in_another_spelling_still_load(tmp_path):
+    respelt = VERSION_1.read_text().replace("Z\\u00fcrich", "Zu\\u0308rich")
+    assert respelt != VERSION_1.read_text()
+    (tmp_path / "a.json").write_text(respelt)
+    assert mwuflow.load_solution(tmp_path / "a.json", GRAPH).cut_edges == [("lake", "Zürich")]
+
+
+def test_only_a_solution_from_0_1_may_be_of_a_misread_graph(tmp_path):
+    other = tmp_path / "other.gml"
+    other.write_text(GRAPH.read_text("utf-8").replace("lake", "pond"), "utf-8")
+    with pytest.raises(mwuflow.InputError, match=r"another graph.*0\.1 misread"):
+        mwuflow.load_solution(VERSION_1, other)
+    mwuflow.save(mwuflow.load_solution(VERSION_1, GRAPH), tmp_path / "a.json")
+    with pytest.raises(mwuflow.InputError, match="another graph") as refusal:
+        mwuflow.load_solution(tmp_path / "a.json", other)
+    assert "misread" not in str(refusal.value)

@@ -12,6 +12,7 @@ from mwuflow.bounds.best import Bounds
 from mwuflow.bounds.cuts import BestCut
 from mwuflow.layout.graph import BlockGraph
 from mwuflow.learn import boost, hedge
+from mwuflow.maxflow import classic
 from mwuflow.maxflow.classic import ClassicOracle
 from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
@@ -56,3 +57,15 @@ def test_any_learner_on_the_simplex_can_drive_it(make):
     result = mwuflow.max_flow(nx.karate_club_graph(), 0, 33, "weight", 0.02, method=method)
     assert_encloses(result, 22)
     assert result.rounds > 0 and not result.finished_exactly
+
+
+def test_a_learner_that_never_closes_the_gap_still_ends(monkeypatch):
+    monkeypatch.setattr(classic, "PATIENCE", 50)
+    grid = nx.grid_2d_graph(16, 16)
+    for number, edge in enumerate(grid.edges.values()):
+        edge["capacity"] = 1 + number * 7919 % 100
+    method = mwuflow.Classic(lambda m, eta: learn.follow_the_leader(learn.Simplex(m)))
+    left, right = ([(x, y) for y in range(16)] for x in (0, 15))
+    result = mwuflow.max_flow(grid, left, right, eps=1e-4, method=method)
+    mwuflow.verify(result)
+    assert result.finished_exactly

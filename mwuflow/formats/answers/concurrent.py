@@ -1,13 +1,12 @@
 """A concurrent flow as a table of edges, and as a JSON record."""
 
-import math
 from collections.abc import Iterator
 from typing import Any, TextIO
 
 from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.formats.answers.csv_writer import write_csv
 from mwuflow.formats.answers.edge_table import node_names
-from mwuflow.formats.answers.json_writer import write_json
+from mwuflow.formats.answers.json_writer import finite, write_json
 
 
 def edge_columns(result: ConcurrentResult) -> dict[str, list[Any]]:
@@ -30,7 +29,7 @@ def concurrent_record(result: ConcurrentResult) -> dict[str, Any]:
     links, limit = result.bottleneck
     return {
         "value": result.value,
-        "upper_bound": result.upper_bound,
+        "upper_bound": finite(result.upper_bound),
         "gap": result.gap,
         "converged": result.converged,
         "worst_utilisation": 1 / result.value if result.value else None,
@@ -43,7 +42,7 @@ def concurrent_record(result: ConcurrentResult) -> dict[str, Any]:
             }
             for link in links
         ],
-        "binding_limit": limit,
+        "binding_limit": finite(limit),
         "unreachable": [
             [str(origin), str(destination)] for origin, destination in result.unreachable
         ],
@@ -58,7 +57,7 @@ def write_edges(stream: TextIO, result: ConcurrentResult) -> None:
 def write_routing(stream: TextIO, result: ConcurrentResult) -> None:
     columns = edge_columns(result)
     edges = (
-        {name: None if cell == math.inf else cell for name, cell in zip(columns, row, strict=True)}
+        {name: finite(cell) for name, cell in zip(columns, row, strict=True)}
         for row in zip(*columns.values(), strict=True)
     )
     opening = {"format": "mwuflow-concurrent-flow", "version": 1, "duplex": result.duplex}

@@ -2,6 +2,9 @@
 
 import math
 import os
+import unicodedata
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -19,6 +22,10 @@ from mwuflow.network.convert import as_network
 from mwuflow.network.network import Network
 from mwuflow.network.numbers import pack
 
+Index = Callable[[str], int | None]
+_PATH = str, os.PathLike
+_FOR_FILES = {"format", "columns", "by_id", "encoding", "sheet"}
+
 
 def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
     """The solution in a JSON file, verified against `graph`: a graph, or the path of its file.
@@ -29,49 +36,60 @@ def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
     file = os.fspath(path)
     with unlimited_digits():
         record = parse_solution(file)
-    network = _network(graph, **record["reading"]).checked()
     try:
+        network = _network(graph, **record["reading"]).checked()
         with unlimited_digits(), np.errstate(all="ignore"):
-            result = _result(record, network, file)
+            index = _index(record, network, file)
+            result = _result(record, network, index, file)
             verify(result)
-            _check_derived_fields(record, result)
+            _check_derived_fields(record, result, index)
     except OverflowError:
         cause = "the solution is malformed: it mixes fractions with integers past 1e308"
         raise InputError(cause, file) from None
+    except InputError as error:
+        raise InputError(error.cause + _doubt(record, graph), error.file, error.line) from None
+    except CertificateError as error:
+        raise CertificateError(f"{error}{_doubt(record, graph)}") from None
     return result
 
 
-def _network(graph: Any, format: str | None, by_id: bool, columns: Any, **options: Any) -> Network:
-    if isinstance(graph, str | os.PathLike):
-        return read(graph, format=format, columns=columns, by_id=by_id, **options)
-    del options["encoding"], options["sheet"]
-    return as_network(graph, options.pop("directed", None)).using(**options)
+def _doubt(record: dict[str, Any], graph: Any) -> str:
+    if "written_by" in record or (isinstance(graph, _PATH) and not os.path.isfile(graph)):
+        return ""
+    return ". If neither file has changed, mwuflow 0.1 misread the graph: solve it again"
 
 
-def _result(record: dict[str, Any], network: Network, file: str) -> FlowResult:
-    names = node_names(network)
-    if difference := _difference(record, network, names):
-        raise InputError(f"this is the solution of another graph: {difference}", file)
-    index = {name: node for node, name in enumerate(names)}
+def _network(graph: Any, **options: Any) -> Network:
+    chosen = {name: value for name, value in options.items() if value is not None}
+    if isinstance(graph, _PATH):
+        return read(graph, **chosen)
+    modelling = {name: value for name, value in chosen.items() if name not in _FOR_FILES}
+    return as_network(graph, modelling.pop("directed", None)).using(**modelling)
 
-    def nodes(field: str) -> list[int]:
-        try:
-            return [index[name] for name in record[field]]
-        except KeyError as name:
-            raise InputError(f"{field} has the node {name}, which the graph lacks", file) from None
+
+def _result(record: dict[str, Any], network: Network, index: Index, file: str) -> FlowResult:
+    def nodes(field: str) -> list[Any]:
+        if None in (found := list(map(index, record[field]))):
+            name = record[field][found.index(None)]
+            raise InputError(f"{field} has the node {name!r}, which the graph lacks", file)
+        return found
 
     def marked(field: str) -> Bools:
         marks = np.zeros(network.node_count, bool)
         marks[nodes(field)] = True
         return frozen(marks)
 
+    saved = [edge["flow"] for edge in record["edges"]]
+    if (flow := pack(saved)).tolist() != saved:
+        cause = "its flows hold NaN, or mix fractions with huge integers"
+        raise InputError(f"the solution is malformed: {cause}", file)
     may_cut_nodes = network.node_capacity is not None or record["cut_nodes"]
     sources, sinks = np.array(nodes("sources")), np.array(nodes("sinks"))
     return FlowResult(
         network.between(sources, sinks),
         sources=network.nodes.named(sources),
         sinks=network.nodes.named(sinks),
-        flow=frozen(pack([edge["flow"] for edge in record["edges"]])),
+        flow=frozen(flow),
         source_side=marked("source_side"),
         value=record["value"],
         upper_bound=math.inf if record["upper_bound"] is None else record["upper_bound"],
@@ -83,7 +101,28 @@ def _result(record: dict[str, Any], network: Network, file: str) -> FlowResult:
     )
 
 
-def _difference(record: dict[str, Any], network: Network, names: Any) -> str | None:
+def _index(record: dict[str, Any], network: Network, file: str) -> Index:
+    """From a saved name to its node. A saved file may spell names another way, or use the ids."""
+    names = node_names(network)
+    if not (difference := _difference(record, network, names, str)):
+        return {name: node for node, name in enumerate(names)}.get
+    for known in names, getattr(network.nodes, "ids", ()):
+        index = {_respelt(str(name)): node for node, name in enumerate(known)}
+        distinct = np.array(list(index), object)
+        if len(index) == len(names) and not _difference(record, network, distinct, _respelt):
+            return lambda name: index.get(_respelt(name))
+    raise InputError(f"this is the solution of another graph: {difference}", file)
+
+
+def _respelt(name: str) -> str:
+    with suppress(ValueError):
+        return name if name.isdecimal() and name[0] != "0" else f"{float(name):.17g}"
+    return unicodedata.normalize("NFC", name)
+
+
+def _difference(
+    record: dict[str, Any], network: Network, names: Any, spelt: Callable[[str], str]
+) -> str | None:
     edges = record["edges"]
     if (record["node_count"], len(edges)) != (network.node_count, network.edge_count):
         return (
@@ -91,7 +130,7 @@ def _difference(record: dict[str, Any], network: Network, names: Any) -> str | N
             f"and the graph has {network.node_count:,} and {network.edge_count:,}"
         )
     for edge, tail, head in zip(edges, names[network.tail], names[network.head], strict=True):
-        if edge["tail"] != tail or edge["head"] != head:
+        if spelt(edge["tail"]) != tail or spelt(edge["head"]) != head:
             return (
                 f"it has an edge from {edge['tail']!r} to {edge['head']!r} "
                 f"where the graph has one from {tail!r} to {head!r}"
@@ -99,10 +138,15 @@ def _difference(record: dict[str, Any], network: Network, names: Any) -> str | N
     return None
 
 
-def _check_derived_fields(record: dict[str, Any], result: FlowResult) -> None:
+def _check_derived_fields(record: dict[str, Any], result: FlowResult, index: Index) -> None:
     """The file repeats what follows from the flow and the sides, and its readers trust that too."""
     derived = answer_record(result)
-    if record["cut"] != derived["cut"]:
+    listed = [
+        (index(edge["tail"]), index(edge["head"]), edge["capacity"]) for edge in record["cut"]
+    ]
+    find = result.network.nodes.find
+    cut = zip(result.cut, derived["cut"], strict=True)
+    if listed != [(find(edge.tail), find(edge.head), row["capacity"]) for edge, row in cut]:
         raise CertificateError("the listed cut is not the edges that leave the source side")
     for field in ("gap", "exact", "converged"):
         if record[field] != derived[field]:

@@ -15,6 +15,7 @@ from mwuflow.formats.answers.edge_table import edge_table
 from mwuflow.formats.answers.gml_writer import write_gml
 from mwuflow.formats.answers.graphml_writer import write_graphml
 from mwuflow.formats.answers.solution import write_solution
+from mwuflow.network.network import Network
 
 Writer = Callable[[TextIO, Any], None]
 
@@ -32,13 +33,23 @@ WRITERS: dict[str, Writer] = {
 
 
 CONCURRENT_WRITERS = WRITERS | {".csv": write_edges, ".json": write_routing}
+ROW_WRITERS: dict[str, Writer] = {".csv": lambda stream, rows: write_csv(stream, rows.columns())}
 
 
-def save(result: FlowResult | ConcurrentResult, path: str | os.PathLike[str]) -> None:
-    """Write the edges (.csv), the solution (.json) or the graph (.gml, .graphml), atomically."""
-    file = os.fspath(path)
-    write = _writer(file, WRITERS if isinstance(result, FlowResult) else CONCURRENT_WRITERS)
-    with atomic_text(file, [result.network.file]) as stream:
+def save(result: Any, path: str | os.PathLike[str]) -> None:
+    """Write the edges (.csv), the solution (.json) or the graph (.gml, .graphml), atomically.
+
+    The rows from `max_flows` and `failures` are written as .csv.
+    """
+    if not isinstance(getattr(result, "network", None), Network):
+        raise InputError(f"save takes the result of a solve, not a {type(result).__name__}")
+    file, inputs, writers = os.fspath(path), [result.network.file], ROW_WRITERS
+    if isinstance(result, FlowResult):
+        writers = WRITERS
+    elif isinstance(result, ConcurrentResult):
+        writers, inputs = CONCURRENT_WRITERS, [*inputs, getattr(result.demands, "file", None)]
+    write = _writer(file, writers)
+    with atomic_text(file, inputs) as stream:
         write(stream, result)
 
 
@@ -50,5 +61,5 @@ def check_savable(file: str, graph_file: str) -> None:
 
 def _writer(file: str, writers: dict[str, Writer]) -> Writer:
     if (writer := writers.get(PurePath(file).suffix.lower())) is None:
-        raise InputError(f"the output's name must end in {' or '.join(WRITERS)}", file or None)
+        raise InputError(f"the output's name must end in {' or '.join(writers)}", file or None)
     return writer

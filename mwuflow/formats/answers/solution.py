@@ -6,6 +6,7 @@ Files of every released version must stay readable. A change of meaning needs a 
 from collections import Counter
 from typing import Any, TextIO
 
+import mwuflow
 from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
 from mwuflow.formats.answers.answer_record import answer_record
@@ -30,6 +31,7 @@ def write_solution(stream: TextIO, result: FlowResult) -> None:
     record = {
         "format": KIND,
         "version": VERSION,
+        "written_by": mwuflow.__version__,
         "reading": _reading_options(network),
         "node_count": network.node_count,
         "eps": float(result.eps),

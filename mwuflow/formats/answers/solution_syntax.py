@@ -2,11 +2,12 @@
 
 import json
 from types import NoneType
-from typing import Any, NoReturn, get_args
+from typing import Any, get_args
 
 from mwuflow.answer.result import StopReason
 from mwuflow.errors import InputError
 from mwuflow.formats.answers.solution import KIND, VERSION
+from mwuflow.formats.json_syntax import parse_json
 from mwuflow.formats.text import load_text
 
 # A shape is a set of types, a list of one shape, or a dict of shapes.
@@ -20,6 +21,7 @@ _READING = {
     "node_capacity": _TEXT | _NULL,
     "directed": _FLAG | _NULL,
 }
+_IF_CHOSEN = {"columns": [_TEXT], "encoding": _TEXT, "sheet": _TEXT | {int}}
 _SOLUTION = {
     "reading": _READING,
     "node_count": {int},
@@ -42,7 +44,7 @@ _SOLUTION = {
 
 
 def parse_solution(file: str) -> dict[str, Any]:
-    record = _parse_json(file)
+    record = parse_json(load_text(file))
     if not isinstance(record, dict) or record.get("format") != KIND:
         raise InputError("this is not a saved solution: write one with --output FILE.json", file)
     if (version := record.get("version")) != VERSION:
@@ -50,21 +52,8 @@ def parse_solution(file: str) -> dict[str, Any]:
         raise InputError(cause, file)
     if fault := _misfit(record, _SOLUTION) or _out_of_range(record):
         raise InputError(f"the solution is malformed: {fault.lstrip('.')}", file)
-    options = *_READING, "columns", "encoding", "sheet"  # which only some files need
-    return record | {"reading": {option: record["reading"].get(option) for option in options}}
-
-
-def _parse_json(file: str) -> Any:
-    def refuse(constant: str) -> NoReturn:
-        raise InputError(f"the solution is malformed: {constant} is not a JSON number", file)
-
-    try:
-        return json.loads(load_text(file).data, parse_constant=refuse)
-    except json.JSONDecodeError as error:
-        cause = f"this is not a solution in JSON: {error.msg.lower()} (column {error.colno})"
-        raise InputError(cause, file, error.lineno) from None
-    except RecursionError:
-        raise InputError("the solution is malformed: it is nested too deeply", file) from None
+    reading = {option: record["reading"].get(option) for option in _READING | _IF_CHOSEN}
+    return record | {"reading": reading}
 
 
 def _misfit(value: Any, shape: Any) -> str | None:
@@ -85,10 +74,8 @@ def _misfit(value: Any, shape: Any) -> str | None:
 def _out_of_range(record: dict[str, Any]) -> str | None:
     if not 0 <= record["eps"] < 1:
         return "eps must be 0 or more and below 1"
-    if (columns := record["reading"].get("columns")) and (fault := _misfit(columns, [_TEXT])):
-        return f"reading.columns{fault}"
-    for option in ("encoding", "sheet"):
-        if fault := _misfit(record["reading"].get(option), _TEXT | _NULL):
+    for option, shape in _IF_CHOSEN.items():
+        if (given := record["reading"].get(option)) and (fault := _misfit(given, shape)):
             return f"reading.{option}{fault}"
     if record["stopped"] not in (None, *get_args(StopReason)):
         return f"stopped cannot be {record['stopped']!r:.40}"
