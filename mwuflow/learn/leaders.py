@@ -1,7 +1,6 @@
 """Play the point that would have been best so far: bare, regularised or perturbed."""
 
 import math
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +9,8 @@ import numpy as np
 from mwuflow.arrays import Floats, frozen
 from mwuflow.learn import checks
 from mwuflow.learn.domains import Simplex
-from mwuflow.learn.losses import Loss, gradient_at
+from mwuflow.learn.least_sum import least_sum
+from mwuflow.learn.losses import Loss, gradient_at, linear
 from mwuflow.learn.protocols import Domain, MirrorMap, Seed
 from mwuflow.learn.rules import Bound, Guaranteed
 from mwuflow.learn.steps import fixed_bound, tuned
@@ -22,24 +22,8 @@ def best_point(
     """argmin of <slope, x> + Σ curved + ψ. Curved losses need a numerical solver (SLSQP)."""
     if not curved:
         return domain.minimize_linear(slope) if mirror is None else mirror.to_primal(-slope)
-    from scipy.optimize import minimize
-
-    terms = [*curved, Loss(mirror.value, mirror.to_dual)] if mirror else curved
-    start = domain.project(np.zeros(domain.n))
-    scale = 1 / (np.abs(slope + sum(term.gradient(start) for term in terms)).max() or 1)
-    with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Values in x were outside"
-        )  # older scipy clips, and says so
-        found = minimize(
-            lambda x: scale * (slope @ x + sum(term.value(x) for term in terms)),
-            start,
-            jac=lambda x: scale * (slope + sum(term.gradient(x) for term in terms)),
-            method="SLSQP",
-            options={"ftol": 1e-15, "maxiter": 1000},
-            **domain.constraints(),
-        )
-    return domain.project(checks.vector(found.x, domain.n, "the minimum of the losses"))
+    terms = [*curved, Loss(mirror.value, mirror.to_dual)] if mirror else [*curved]
+    return least_sum(domain, [*terms, linear(slope)] if slope.any() else terms)
 
 
 class Leader(Guaranteed):
