@@ -7,8 +7,8 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from mwuflow.errors import InputError
-from mwuflow.extras import require
 from mwuflow.formats.answers.atomic import atomic_text, destination
+from mwuflow.plot.canvas import load_matplotlib, plain_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -17,6 +17,7 @@ File = str | os.PathLike[str]
 KINDS = (".png", ".svg", ".pdf")
 
 
+@plain_text()
 def save(figure: "Figure", file: File, inputs: Iterable[str | None] = (), dpi: int = 130) -> None:
     """Write a .png, .svg or .pdf, atomically, and never in place of one of `inputs`."""
     name = os.fspath(file)
@@ -30,7 +31,7 @@ def check_plottable(file: str, input_file: str | None) -> None:
     """Raise now what drawing and saving would raise after a long run."""
     destination(file, [input_file])
     _kind(file)
-    require("matplotlib", "plot")
+    load_matplotlib()
 
 
 def _kind(file: str) -> str:

@@ -12,7 +12,7 @@ from mwuflow.answer.result import FlowResult, Progress
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
 from mwuflow.formats.answers.edge_table import edge_table
-from mwuflow.plot.canvas import ACHIEVED, FAINT, HIGHLIGHT, literal, new_figure
+from mwuflow.plot.canvas import ACHIEVED, FAINT, HIGHLIGHT, literal, new_figure, plain_text
 from mwuflow.plot.files import File, save
 from mwuflow.plot.scene import Scene
 
@@ -24,8 +24,11 @@ if TYPE_CHECKING:
 ARROW_FROM = 0.01  # of utilisation: an approximate flow trickles almost everywhere
 
 
-def flow(result: FlowResult, file: File | None = None) -> "Figure":
+def flow(result: FlowResult | ConcurrentResult, file: File | None = None) -> "Figure":
     """A maximum flow with its cut and terminals, beside its bounds if it took any rounds."""
+    if isinstance(result, ConcurrentResult):
+        return concurrent(result, file)
+    _check_kind(result, FlowResult, "max_flow or concurrent_flow (of failures, draw .intact)")
     table, index = edge_table(result), result.network.nodes.index
     visible = (table["utilisation"] >= ARROW_FROM) | (table["capacity"] == math.inf)
     scene = Scene(
@@ -45,12 +48,18 @@ def flow(result: FlowResult, file: File | None = None) -> "Figure":
 
 def concurrent(result: ConcurrentResult, file: File | None = None) -> "Figure":
     """A concurrent flow with its binding links, beside its bounds."""
+    _check_kind(result, ConcurrentResult, "concurrent_flow (for max_flow, use plot.flow)")
     binding = np.zeros(result.network.edge_count, bool)
     binding[[link.edge for link in result.bottleneck.links]] = True
     capacity = result.lanes.capacity.reshape(-1, 2).max(axis=1)
     scene = Scene(result.network, capacity, result.utilisation, binding, highlight_name="Binding")
     title = f"{_short(result.value)} times the demands, upper bound {_short(result.upper_bound)}"
     return network(scene, file, history=result.history, title=title, quantity="Multiple")
+
+
+def _check_kind(result: object, kind: type, maker: str) -> None:
+    if not isinstance(result, kind):
+        raise InputError(f"cannot draw a {type(result).__name__}: pass the result of {maker}")
 
 
 def _from_start_to_answer(result: FlowResult) -> list[Progress]:
@@ -61,6 +70,7 @@ def _from_start_to_answer(result: FlowResult) -> list[Progress]:
     return [Progress(0, 0, math.inf, 0.0), *result.history, answer]
 
 
+@plain_text()
 def network(
     scene: Scene,
     file: File | None = None,
@@ -86,6 +96,7 @@ def network(
     return figure
 
 
+@plain_text()
 def regret(curves: Mapping[str, "Curve"], file: File | None = None, *, title: str = "") -> "Figure":
     """A panel for each named learner, with its regret under its bound."""
     if not curves:

@@ -1,3 +1,5 @@
+import os
+import subprocess
 import sys
 
 import pytest
@@ -27,3 +29,14 @@ def test_refusals_come_before_reading(command, tmp_path, monkeypatch, arguments,
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     outcome = command(*arguments, "--plot", tmp_path / name)
     assert outcome.code == 2 and cause in outcome.err
+
+
+@pytest.mark.parametrize("backend", ["module://absent", "absent"])
+@pytest.mark.parametrize("arguments", COMMANDS)
+def test_the_users_settings_need_not_work(tmp_path, arguments, backend):
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\n")
+    settings = {"MPLBACKEND": backend, "MATPLOTLIBRC": str(tmp_path)}
+    words = [sys.executable, "-m", "mwuflow", *map(str, arguments), "--plot", tmp_path / "a.png"]
+    ended = subprocess.run(words, env=os.environ | settings, capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stderr
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

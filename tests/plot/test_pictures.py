@@ -58,3 +58,11 @@ def test_a_graph_without_edges_draws():
     picture = io.BytesIO()
     plot.flow(mwuflow.max_flow(nx.empty_graph(2), 0, 1, unit=True)).savefig(picture)
     assert picture.getvalue().startswith(b"\x89PNG")
+
+
+def test_flow_draws_a_concurrent_result_and_refuses_others():
+    graph = nx.path_graph(3)
+    figure = plot.flow(mwuflow.concurrent_flow(graph, [(0, 2, 2)]))
+    assert figure.get_suptitle().startswith("0.5 times the demands")
+    with pytest.raises(mwuflow.InputError, match="intact"):
+        plot.flow(mwuflow.failures(graph, 0, 2))
