@@ -47,7 +47,7 @@ def flow_func(
 def is_tiny(graph: Any, capacity: Any) -> bool:
     """Whether it has a few edges, all with finite integer capacities: there networkx is exact."""
     rows, unlimited = graph._adj.values(), graph.graph.get("inf")
-    if len(graph) > TINY or sum(map(len, rows)) > TINY:
+    if callable(capacity) or len(graph) > TINY or sum(map(len, rows)) > TINY:
         return False
     values = (attributes.get(capacity) for row in rows for attributes in row.values())
     return all(type(value) is int and value != unlimited for value in values)

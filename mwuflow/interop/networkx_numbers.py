@@ -68,6 +68,10 @@ class Capacities:
 
 
 def _plain(value: Any) -> Any:
+    if value is None:  # hides the edge
+        return 0
+    if isinstance(value, np.datetime64 | np.timedelta64):  # whose `item` may be an integer
+        raise TypeError(f"a capacity must be a number, not {value!r}")
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, Fraction | Decimal):

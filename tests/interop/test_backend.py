@@ -4,6 +4,8 @@ import sys
 import networkx as nx
 import pytest
 
+import mwuflow
+
 
 @pytest.fixture
 def grid():
@@ -44,3 +46,13 @@ def test_importing_networkx_loads_nothing_heavy():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "mwuflow.interop.networkx_info" in loaded
     assert not loaded & {"numpy", "numba", "mwuflow.interop.networkx_backend"}
+
+
+@pytest.mark.parametrize("route", [{"backend": "mwuflow"}, {"flow_func": mwuflow.flow_func}])
+@pytest.mark.parametrize("capacity", ["capacity", lambda u, v, data: data["capacity"]])
+def test_none_hides_an_edge(route, capacity):
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from([(0, 1, 3), (1, 2, 2), (0, 2, None)], "capacity")
+    flow = {0: {1: 2, 2: 0}, 1: {2: 2}, 2: {}}
+    assert nx.maximum_flow(graph, 0, 2, capacity, **route) == (2, flow)
+    assert nx.minimum_cut(graph, 0, 2, capacity, **route) == (2, ({0, 1}, {2}))
