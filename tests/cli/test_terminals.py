@@ -54,3 +54,11 @@ def test_unclear_terminals_are_not_guessed(command, gml, edges, header, complain
     code, _, err = command("solve", gml(edges, header))
     assert code == 2
     assert complaint in err
+
+
+def test_names_that_look_alike_get_one_warning(command, tmp_path):
+    file = tmp_path / "rail.csv"
+    file.write_text("source,target,capacity\ns,Bern,5\nBERN,t,5\n")
+    outcome = command("solve", file, "--directed")
+    assert outcome.code == 0 and outcome.err.startswith("Warning: ")
+    assert outcome.err.count("'Bern'") == outcome.err.count("'BERN'") == 1
