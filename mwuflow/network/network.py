@@ -269,7 +269,7 @@ class Network:
         else:
             column = capacities.in_any_case(name, self.edge_attributes)
             forward = capacities.amounts(column, name, rule.default, self.edge_error)
-        if self.mirrored is not None:
+        if self.mirrored is not None and self.directed is False:
             forward = np.where(self.mirrored, 0, forward)
         if self.zones is not None and self.open_zones is not None:
             closed = self.zones.copy()
