@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,17 +30,24 @@ def read_demands(
 ) -> Demands:
     """The demands in a file, between nodes of `network`. Every failure is an `InputError`."""
     text = load_text(os.fspath(path), encoding, sheet)
-    if inner_extension(text.file) == ".tntp" or b"<END OF METADATA>" in text.data[:65536].upper():
-        return _from_trips(text, network.nodes)
+    trips = inner_extension(text.file) == ".tntp" or b"<END OF META" in text.data[:65536].upper()
+    demands = (_from_trips if trips else _from_table)(text, network.nodes)
+    demands.file = None if path == "-" else text.file
+    return demands
+
+
+def _from_table(text: Text, nodes: Nodes) -> Demands:
     rows = read_rows(text)
     names = rows.table.column_names
-    top = names if rows.has_header else [column[0].as_py() for column in rows.table.columns]
-    known = [name is not None and network.nodes.find(name) is not None for name in top]
-    corner = top[0] or ""
+    top, below = rows.split_top()
+    known, corner = [nodes.find(name) is not None for name in top], top[0]
     numbered = corner.isdigit() and len(top) == 3  # a triple whose origin is unknown
-    labelled = len(top) > 1 and not (known[0] or numbered or usual_ends([n or "" for n in top]))
+    labelled = len(top) > 1 and not (known[0] or numbered or usual_ends(top))
     if labelled and (all(known[1:]) or (any(known[1:]) and (len(top) > 3 or not corner))):
-        return _from_matrix(rows, top[1:], network.nodes, turned=role(corner) == 1)
+        return _from_matrix(below, top[1:], nodes, turned=role(corner) == 1)
+    if rows.layout.header and all(known[:2]) and not usual_ends(names):
+        cause = "this row could be a header or a demand: name the columns from, to and amount"
+        raise text.error(cause, rows.layout.start)
     if (columns := demand_columns(names)) is None:
         raise text.error(
             "demands need the columns origin, destination and amount, or else a matrix with node "
@@ -50,27 +56,17 @@ def read_demands(
     check_filled(rows.table, columns[:2], rows.error)
     origins, destinations = (rows.table[name].to_pylist() for name in columns[:2])
     amounts = rows.values(without=columns[:2])[columns[2]]
-    return from_columns(network.nodes, origins, destinations, amounts, rows.error)
-
-
-class _Below(Rows):
-    def line(self, row: int) -> int:
-        return super().line(row + 1)
-
-
-def _below_first(rows: Rows) -> Rows:
-    """The rows under a first one that turned out to be the header."""
-    return _Below(rows.table.slice(1), True, rows.first_line, rows.body)
+    return from_columns(nodes, origins, destinations, amounts, rows.error)
 
 
 def _from_matrix(rows: Rows, destinations: list[Any], nodes: Nodes, turned: bool) -> Demands:
     """Origins run down the side, unless the corner says otherwise. An empty cell is no demand."""
-    rows, side = rows if rows.has_header else _below_first(rows), rows.table.column_names[0]
+    side = rows.table.column_names[0]
     check_filled(rows.table, [side], rows.error)
     origins, columns = rows.table[side].to_pylist(), []
     for column in rows.values(without=[side]).values():
         try:
-            columns.append(numeric(replace(column, line=rows.line)).values)
+            columns.append(numeric(column).values)
         except NotANumber as bad:
             raise rows.error(bad.row, f"has the amount {bad.value!r:.40}: write a number") from None
     ends = origins * len(destinations), [name for name in destinations for _ in origins]

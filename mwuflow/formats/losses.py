@@ -15,7 +15,7 @@ def read_losses(file: str, encoding: str | None = None, sheet: str | None = None
     text = load_text(file, encoding, sheet)
     rows = read_rows(text)
     first = rows.table.column_names[:1]
-    counter = rows.has_header and first and first[0].casefold() in {*_COUNTERS, "column1"}
+    counter = rows.layout.header and first and first[0].casefold() in {*_COUNTERS, "column1"}
     columns = []
     for name, column in rows.values(without=first if counter else ()).items():
         try:

@@ -18,10 +18,15 @@ def read_pairs(
     names = rows.table.column_names
     if len(names) < 2:
         raise InputError("each row needs two columns: a source and a sink", text.file)
-    ends: Sequence[str] = next(iter(usual_ends(names)), names[:2])
-    if rows.has_header and not usual_ends(names) and None not in map(nodes.find, ends):
+    usual = usual_ends(names)
+    ends: Sequence[str] = usual[0] if usual else names[:2]
+    others = (rows.table[name].to_pylist() for name in names[2:] if rows.layout.header)
+    if len(usual) > 1 or (not usual and any(None not in map(nodes.find, c) for c in others)):
+        cause = "more than two columns could hold the pairs: head just two 'from' and 'to'"
+        raise text.error(cause, rows.layout.start)
+    if rows.layout.header and not usual and None not in map(nodes.find, ends):
         cause = "this row could be a header or a pair: put the header 'from,to' above it"
-        raise InputError(cause, text.file, rows.first_line)
+        raise text.error(cause, rows.layout.start)
     pairs = list(zip(*(rows.table[end].to_pylist() for end in ends), strict=True))
     for row, (source, sink) in enumerate(pairs):
         if source is None or sink is None:

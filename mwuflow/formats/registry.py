@@ -48,6 +48,7 @@ FORMATS = {
     "metis": Format("metis:read_metis", (".graph", ".metis")),
     "csv": Format("tables:read_csv", (".csv", *WORKBOOKS), has_columns=True),
     "tsv": Format("tables:read_tsv", (".tsv", ".tab"), has_columns=True),
+    "matrix": Format("tables:read_matrix", ()),
     "edgelist": Format(
         "tables:read_edge_list", (".edgelist", ".edges", ".konect", ".gr"), has_columns=True
     ),

@@ -21,12 +21,16 @@ _ROLES = [
 ]
 
 
-class Demands(NamedTuple):
-    """Node indices, sorted, with each pair once. Amounts are positive."""
-
+class _Triples(NamedTuple):
     origin: Ints
     destination: Ints
     amount: Floats
+
+
+class Demands(_Triples):
+    """Node indices, sorted, with each pair once. Amounts are positive."""
+
+    file: str | None = None  # where they were read, which saving must not replace
 
 
 class _OnNodes(Demands):
@@ -41,7 +45,9 @@ def as_demands(nodes: Nodes, given: Any) -> Demands:
         if given.nodes is nodes:
             return given
         origins, destinations = map(given.nodes.named, given[:2])
-        return from_columns(nodes, origins, destinations, given.amount)
+        demands = from_columns(nodes, origins, destinations, given.amount)
+        demands.file = given.file
+        return demands
     if isinstance(given, str | os.PathLike):
         raise InputError("read a file of demands with mwuflow.read_demands(path, network)")
     if hasattr(given, "tocoo") or isinstance(given, np.ndarray):

@@ -9,13 +9,16 @@ import pyarrow.compute as pc
 
 from mwuflow.arrays import Bools, Ints
 from mwuflow.errors import InputError, UnknownEnds
-from mwuflow.network.columns import Column, spellings
+from mwuflow.network.columns import NUMBER, Column, spellings
 from mwuflow.network.end_names import named_ends, names_an_amount, usual_ends
 
 RowError = Callable[[int, str], InputError]
 
 _FRACTION = r"^[+-]?[0-9]*[.,][0-9]*[1-9][0-9]*([eE][+-]?[0-9]+)?$"
-_NUMBER = r"(?i)^[+-]?([0-9][0-9.,]*(e[+-]?[0-9]+)?|inf)$"
+_ONE_WAY, _TWO_WAY = (
+    ["directed", "true", "t", "yes", "1", "1.0"],
+    ["undirected", "false", "f", "no", "0", "0.0"],
+)
 _SAMPLE_ROWS = 10_000
 _DENSE_SLACK = 4  # node numbers up to this many times the edges are indexed, not hashed
 
@@ -30,19 +33,11 @@ class Edges(NamedTuple):
 
 def edges_of_frame(frame: Any, columns: Sequence[str] | None) -> Edges:
     """Node names keep their type, so the integer 7 is found as 7."""
-    try:
-        table = pa.table(frame)
-    except (pa.ArrowException, TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"cannot use this {type(frame).__name__} ({error}): "
-            "pass a pandas, polars or Arrow table with values of one type in each column"
-        ) from None
-    if len(set(table.column_names)) < table.num_columns:
-        raise InputError("two columns have the same name: rename one")
-    kept = [name for name in table.column_names if not name.startswith("__index_level_")]
-    table = pa.table({name: _plain(table[name]) for name in kept})
+    table, mixed = _arrow_table(frame)
     ends = choose_ends(table, columns)
-    check_filled(table, ends, lambda row, cause: InputError(f"row {row} (from 0) {cause}"))
+    check_filled(table, ends, _row_error)
+    for name in mixed.keys() & ends:
+        raise InputError(f"{name!r} mixes kinds of values: make both ends text, or both integers")
     try:
         both = pa.concat_tables(
             [pa.table({"end": table[name]}) for name in ends], promote_options="permissive"
@@ -51,8 +46,38 @@ def edges_of_frame(frame: Any, columns: Sequence[str] | None) -> Edges:
     except pa.ArrowException:
         kinds = " and ".join(str(table[name].type) for name in ends)
         raise InputError(f"the ends are {kinds}: make both text, or both integers") from None
-    attributes = {name: _attribute(table[name]) for name in kept if name not in ends}
-    return Edges(names, tail, head, stated_direction(table), attributes)
+    others = (name for name in table.column_names if name not in ends)
+    attributes = {name: mixed.get(name) or _attribute(table[name]) for name in others}
+    return Edges(names, tail, head, stated_direction(table, _row_error), attributes)
+
+
+def _row_error(row: int, complaint: str) -> InputError:
+    return InputError(f"row {row} (from 0) {complaint}")
+
+
+def _arrow_table(frame: Any) -> tuple[Any, dict[str, list[Any]]]:
+    """Also the values of pandas columns that have no one type, which the table holds as text."""
+    columns, mixed = [], {}
+    try:
+        if hasattr(frame, "iloc"):
+            levels = map(frame.index.get_level_values, range(frame.index.nlevels))
+            named = [(i.name, i.to_series()) for i in levels if i.name not in (None, *frame)]
+            for name, series in [*named, *frame.items()]:
+                try:
+                    columns.append((str(name), pa.table({"cells": series})[0]))
+                except (pa.ArrowException, OverflowError):
+                    mixed[str(name)] = series.astype(object).where(series.notna(), None).tolist()
+                    columns.append((str(name), pa.chunked_array([_as_text(mixed[str(name)])])))
+        else:
+            table = pa.table(frame)
+            columns = list(zip(table.column_names, table.columns, strict=True))
+    except (pa.ArrowException, TypeError, ValueError, OverflowError, AttributeError) as error:
+        cause = f"cannot use this {type(frame).__name__} ({error})"
+        raise InputError(f"{cause}: pass a pandas, polars or Arrow table") from None
+    if len(dict(columns)) < len(columns):
+        raise InputError("two columns have the same name: rename one")
+    kept = {name: _plain(cells) for name, cells in columns if not name.startswith("__index_level_")}
+    return pa.table(kept), mixed
 
 
 def _plain(column: Any) -> Any:
@@ -100,24 +125,24 @@ def choose_ends(
 
 def _has_other_end(sample: Any) -> bool:
     """Whether a column after the first two could hold nodes."""
-    first, second, *others = map(_as_text, sample.columns)
-    numbered = any(pc.any(_matches(end, _NUMBER)).as_py() for end in (first, second))
+    first, second, *others = (_as_text(column.to_pylist()) for column in sample.columns)
+    numbered = any(pc.any(_is_number(end)).as_py() for end in (first, second))
     for name, column in zip(sample.column_names[2:], others, strict=True):
-        if column.null_count or names_an_amount(name) or _one_way(column) is not None:
+        if column.null_count == len(column) or names_an_amount(name) or _direction(name, column):
             continue
-        if not pc.all(_matches(column, _NUMBER)).as_py():
+        if not pc.all(_is_number(column)).as_py():
             return True
-        if numbered and not pc.any(_matches(column, _FRACTION)).as_py():
+        if numbered and not pc.any(pc.match_substring_regex(column, _FRACTION)).as_py():
             return True
     return False
 
 
-def _as_text(column: Any) -> Any:
-    return pa.array([None if v is None else str(v) for v in column.to_pylist()], pa.string())
+def _as_text(values: list[Any]) -> Any:
+    return pa.array([None if value is None else str(value) for value in values], pa.string())
 
 
-def _matches(column: Any, pattern: str) -> Any:
-    return pc.match_substring_regex(column, pattern)
+def _is_number(cells: Any) -> Any:
+    return pc.match_substring_regex(pc.replace_substring_regex(cells, "[.,]", ""), f"^{NUMBER}$")
 
 
 def check_filled(table: Any, names: Sequence[str], error: RowError) -> None:
@@ -150,18 +175,24 @@ def _halves(places: Ints) -> tuple[Ints, Ints]:
     return tail, head
 
 
-def stated_direction(table: Any) -> bool | Bools | None:
-    """What Gephi's Type column says, if it speaks for every edge."""
-    for name in spellings("type", table.column_names):
-        if (one_way := _one_way(table[name])) is not None:
-            return one_way if one_way.any() != one_way.all() else bool(one_way[0])
-    return None
+def stated_direction(table: Any, error: RowError) -> bool | Bools | None:
+    """What a column `directed`, as in GMNS, or Gephi's `Type` says of each edge."""
+    stated = None
+    for name in filter(lambda name: _direction(name, table[name]), table.column_names):
+        words = pc.ascii_lower(table[name].cast(pa.string()))
+        one_way, two_way = (pc.is_in(words, pa.array(w)).to_numpy() for w in (_ONE_WAY, _TWO_WAY))
+        if not (clear := one_way | two_way).all():
+            cause = f"has {words[int(clear.argmin())].as_py() or ''!r:.40} under {name!r}"
+            raise error(int(clear.argmin()), f"{cause}: write 'directed' or 'undirected'")
+        if stated is not None and (differs := stated != one_way).any():
+            raise error(int(differs.argmax()), f"has two directions: correct it under {name!r}")
+        stated = one_way
+    return stated if stated is None or stated.any() != stated.all() else bool(stated[0])
 
 
-def _one_way(column: Any) -> Bools | None:
-    if column.type not in (pa.string(), pa.large_string()):
-        return None
-    words = pc.ascii_lower(column)
-    if not pc.all(pc.is_in(words, pa.array(["directed", "undirected"]))).as_py():
-        return None
-    return pc.equal(words, "directed").to_numpy(zero_copy_only=False)
+def _direction(name: str, column: Any) -> bool:
+    """Whether this column gives the direction of any edge."""
+    if not spellings(name, ["directed", "type"]) or pa.types.is_nested(column.type):
+        return False
+    known = _ONE_WAY + _TWO_WAY if spellings(name, ["directed"]) else [_ONE_WAY[0], _TWO_WAY[0]]
+    return bool(pc.any(pc.is_in(pc.ascii_lower(column.cast(pa.string())), pa.array(known))).as_py())

@@ -35,6 +35,15 @@ def edges(network):
         "from,to,capacity\na,b,2.5,\nb,c,4,",
         ",from,to,capacity,\n0,a,b,2.5,\n1,b,c,4,",
         "a,b,2.5\nb,c,4",
+        'from,to,capacity,note\na,b,2.5,"to do:\n# 1, 2\n\n% 3"\nb,c,4,"a ""b"", c"',
+        'from,to,capacity,address\na,b,2.5,"Mill\n1 Lane, Upton, Kent, UK"\nb,c,4,none',
+        'from,to,note,capacity\na,b,"x\n1, y, z",2.5\nb,c,,4',
+        'from,to,capacity\n# one,"open\na,b,2.5\n# a,c,9\n# so, it, goes\nb,c,4',
+        '"from" "to" "capacity"\n"1" "a" "b" 2.5\n"7" "b" "c" 4',
+        '"from"\t"to"\t"capacity"\n"1"\t"a"\t"b"\t2.5\n"2"\t"b"\t"c"\t4',
+        "#,from,to,capacity\n1,a,b,2.5\n2,b,c,4",
+        "#to\tfrom\tcapacity\nb\ta\t2.5\nc\tb\t4",
+        "from,to,capacity\na,b,\"['3', '2.5']\"\nb,c,4",
         "a b 2.5\nb c 4",
         "a,b\0,2.5\nb,c,4",
         "# note\n  a \t b   2.5 # first\n\n% note\nb c 4 ",
@@ -62,6 +71,10 @@ def test_spellings_of_one_table(content, reader):
         ("New York\tSan Jose\t5", [("New York", "San Jose", 5)]),
         ('"New  York"  b 5', [("New  York", "b", 5)]),
         ("#x,b,1\nb,#y,2", [("#x", "b", 1), ("b", "#y", 2)]),
+        ("s,# 4 pump,5\n# 4 pump,t,6", [("s", "# 4 pump", 5), ("# 4 pump", "t", 6)]),
+        ('a b 1\n"#c" a 4', [("a", "b", 1), ("#c", "a", 4)]),
+        ("//host,b,1\nb,c,2", [("//host", "b", 1), ("b", "c", 2)]),
+        ('"from" "to"\n"1" "a" "b"', [("a", "b", 1)]),
         ("% bip unweighted\n1 1", [("L1", "R1", 1)]),
         ("% sym positive\n1 2 5 1700000000", [("1", "2", 5)]),
     ],
@@ -87,8 +100,10 @@ def test_numbers(cells, expected):
     assert [amount for *_, amount in edges(network)] == expected
 
 
-def test_another_column_can_show_the_decimal_mark():
-    assert edges(parse("from;to;capacity;cost\na;b;1.000;2,5")) == [("a", "b", 1000)]
+@pytest.mark.parametrize("other", ['"1,2"', '"1.000,5"', "7"])
+def test_between_commas_a_point_is_decimal(other):
+    network = parse(f"from,to,capacity,lanes\na,b,1.250,{other}\nb,c,4,{other}")
+    assert edges(network) == [("a", "b", 1.25), ("b", "c", 4)]
 
 
 def test_an_ambiguous_column_matters_only_when_used():
@@ -118,6 +133,53 @@ def test_mixed_directions():
     assert network.reverse_capacity.tolist() == [0, 1]
 
 
+@pytest.mark.parametrize("words", [("TRUE", "false"), ("1", "0"), ("Yes", "No")])
+def test_a_direction_for_each_row(words):
+    network = parse("link_id,from_node_id,to_node_id,Directed\n1,7,8,{}\n2,8,9,{}".format(*words))
+    assert network.using(unit=True).reverse_capacity.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        (",s,u,v,t\ns,0,3,1.5,0\nu,0,0,0,2\nv,0,0,0,4\nt,0,0,0,0", "suvt"),
+        ("Limits\nnode;t;b;a;s\ns;;1,5;3;-\na;2;;-;\nb;4;-;;\nt;-;;;", "sabt"),
+        ("to\\from,s,a,b,t\ns,0,0,0,0\na,3,0,0,0\nb,1.5,0,0,0\nt,0,2,4,0", "sabt"),
+        ("  s a b t\ns 0 3 1.5 0\na 0 0 0 2\nb 0 0 0 4\nt 0 0 0 0", "sabt"),
+        ("s,a,b,t\n0,3,1.5,0\n0,0,0,2\n0,0,0,4\n0,0,0,0", "sabt"),
+        (",1,2,3,4\n1,0,3,1.5,0\n2,0,0,0,2\n3,0,0,0,4\n4,0,0,0,0", "1234"),
+        ("0,1,2,3\n0,3,1.5,0\n0,0,0,2\n0,0,0,4\n0,0,0,0", "0123"),
+        ("0.0e+00 3 1.5 0\n0 0 0 2\n0 0 0 4\n0 0 0 0", "0123"),
+    ],
+)
+def test_adjacency_matrices(content, names):
+    s, a, b, t = names
+    assert edges(parse(content)) == [(s, a, 3), (s, b, 1.5), (a, t, 2), (b, t, 4)]
+
+
+@pytest.mark.parametrize("directed", [None, True, False])
+def test_a_symmetric_matrix_counts_each_pair_once(directed):
+    network = parse(",s,a,t\ns,0,3,1\na,3,0,2\nt,1,2,0").using(directed=directed)
+    assert mwuflow.max_flow(network, "t", "s", eps=0).value == 3
+
+
+def test_an_option_settles_a_small_square(tmp_path):
+    (path := tmp_path / "net.txt").write_text("0 5 3\n1 0 0\n1 2 0")
+    with pytest.raises(InputError, match="--format matrix or --columns 1 2"):
+        mwuflow.read(path)
+    assert edges(mwuflow.read(path, format="matrix"))[:2] == [("0", "1", 5), ("0", "2", 3)]
+    assert edges(mwuflow.read(path, columns=("1", "2")))[0] == ("0", "5", 3)
+
+
+def test_demands_know_their_file(tmp_path):
+    (path := tmp_path / "demands.csv").write_text("from,to,amount\na,b,1")
+    network = parse("a b 2").using(directed=True)
+    demands = mwuflow.read_demands(path, network)
+    for graph in network, parse("b a 2").using(directed=False):
+        assert mwuflow.concurrent_flow(graph, demands).demands.file == str(path)
+    assert mwuflow.concurrent_flow(network, [("a", "b", 1)]).demands.file is None
+
+
 def test_doubtful_ends_must_be_named():
     content = "name,bus0,bus1,capacity\n1,2,3,9"
     with pytest.raises(UnknownEnds) as caught:
@@ -141,6 +203,24 @@ def test_doubtful_ends_must_be_named():
         ("from,to,capacity\na,b,1\nTotal,,1", 3, "no node"),
         ('from,to,note\na,b,"x\nb,c,y', 2, "quote"),
         ("from,to\na,b\n#b,c", 3, "comment or a row"),
+        ("a b 1\n#c a 4", 2, "comment or a row"),
+        ("#c a 4\na b 1", 1, "comment or a row"),
+        ("%c,a,4\na,b,1", 1, "comment or a row"),
+        ("a b {}\n#c a {}", 2, "comment or a row"),
+        ("id\tfrom\tto\n7\ts\tt\n#8\ts\tt", 3, "comment or a row"),
+        ("from,to,capacity\ns,t,1\n# 4 pump,t,5", 3, "comment or a row"),
+        ("s a\n1 2\n2 3", 1, "header or an edge"),
+        ("s,a,4O\nb,c,3", 1, "usable number"),
+        ("s,a,NA\nb,c,3", 1, "has no capacity"),
+        ("from\tto\tcapacity\tlanes\na\tb\t1.125\t1,2", 2, "ambiguous"),
+        ('from,to,capacity\na,b,"2,5"\nb,c,1.000', 3, "ambiguous"),
+        ("a b c\nb d\nc d\nd", 2, "adjacency list"),
+        ("1: 2 3\n2: 3 1", 1, "adjacency list"),
+        ("name,x,y\nl,a,b\nm,b,", 1, "--columns"),
+        ("from,to,directed\na,b,1\nb,c,", 3, "under 'directed'"),
+        ("from,to,directed,Type\na,b,0,Directed", 2, "two directions"),
+        (",s,t\ns,0,1\nt,inf,0", 3, "adjacency matrix has inf"),
+        ("0 1 1 1\n1 0 -1 1\n1 1 0 1\n1 1 1 0", 2, "adjacency matrix has -1"),
         ("target,capacity\na,2.5", 1, "--columns"),
         ("u v\nv t", 1, "header or an edge"),
         ("# Nodes: 3 Edges: 2\n1 2", 1, "declares 2 edges"),
@@ -158,6 +238,8 @@ def test_refusals_name_the_line(content, line, cause):
 
 SAMPLES = [
     'Title,,\nSource,Target,Type,capacity\n"a, b",c,Directed,1.5\nc,d,Undirected,2',
+    ",s,a,t\ns,0,3,1\na,0,0,2\nt,0,0,0",
+    '"from" "to" "directed"\n"1" "a" "b" TRUE\n"2" "b" "c" FALSE',
     "x;y;capacity\na;b;1.000,5\nb;c;2",
     "# Directed graph\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n0\t1\n1\t2",
     "% bip posweighted\n% 2 2 2\n1 2  1.5\n2 1  3",

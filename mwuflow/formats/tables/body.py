@@ -1,92 +1,86 @@
-"""The rows under the header, split into columns of text by pyarrow."""
+"""The rows under the header as columns of text: all at once if they are tidy, or one by one."""
 
+import csv
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
+import pyarrow.csv
 
 from mwuflow.formats.tables.layout import Layout
-from mwuflow.formats.tables.syntax import BLANKS, QUOTED, record_pattern, records
+from mwuflow.formats.tables.syntax import (
+    BLANKS,
+    MARK,
+    MAX_ROW_BYTES,
+    Record,
+    looks_numeric,
+    records,
+)
 from mwuflow.formats.text import Text
 
-_BLOCK_BYTES = 1 << 22  # also the longest row
+_BATCH_CELLS = 1 << 18
 
 
-class Body(NamedTuple):
-    """Rows from `start` on. Tidying empties lines but keeps them, so line numbers stay true."""
-
-    text: Text
-    start: int
-    separator: str
-
-    def holds(self, piece: bytes) -> bool:
-        return self.text.data.find(piece, self.start) >= 0
-
-    def row_offsets(self) -> Iterator[int]:
-        found = record_pattern(self.separator).finditer(self.text.data, self.start)
-        return (match.start() for match in found if match[0] != b"\n")
-
-    def line(self, row: int) -> int:
-        return self.text.line_at(next(islice(self.row_offsets(), row, None), self.start))
-
-
-def split_body(text: Text, layout: Layout) -> tuple[list[Any], Body]:
+def split_body(text: Text, layout: Layout) -> list[Any]:
     """Columns of trimmed text, with null for an empty cell."""
-    body = Body(text, layout.body, layout.separator)
-    # Tidying costs more than parsing, and files that programs write seldom need it.
-    columns = None if _looks_untidy(body) else _parse(body, layout.width)
-    if columns is None or _has_suspect_gaps(columns, body):
-        body = _tidied(body)
-        columns = _parse(body, layout.width)
-    if columns is None:
-        body = _without_trailing_separators(body, layout.width)
-        columns = _parse(body, layout.width)
-    if body.holds(b'"') and (columns is None or any(map(_spans_lines, columns))):
-        _check_quotes(body)
-    if columns is None:
-        raise _uneven_row(body, layout.width)
-    return columns, body
+    if (columns := _tidy_columns(text.data, layout)) is not None:
+        return columns
+    cells = (cell or None for row in body_rows(text, layout) for cell in row.cells[: layout.width])
+    batches = iter(lambda: list(islice(cells, _BATCH_CELLS)), [])
+    flat = pa.chunked_array((pa.array(batch, pa.string()) for batch in batches), pa.string())
+    return [flat[place :: layout.width] for place in range(layout.width)]
 
 
-def _looks_untidy(body: Body) -> bool:
-    if body.holds(b"#") or body.holds(b"%"):
-        return True
-    if body.separator == BLANKS:
-        return body.holds(b"\t")
-    return body.holds(b'"') and body.holds(b' "')
+def _tidy_columns(data: bytes, layout: Layout) -> list[Any] | None:
+    """What `body_rows` would give, many times faster; None if any row needs a closer look."""
+    start, separator = layout.body, layout.separator.encode()
 
+    def holds(*pieces: bytes) -> bool:
+        return any(data.find(piece, start) >= 0 for piece in pieces)
 
-def _has_suspect_gaps(columns: list[Any], body: Body) -> bool:
-    return (any if body.separator == BLANKS else all)(column.null_count for column in columns)
-
-
-def _parse(body: Body, width: int) -> list[Any] | None:
-    """None if the rows are not all of this width."""
-    names = list(map(str, range(width)))
-    if body.start == len(body.text.data):
-        return [pa.chunked_array([], pa.string())] * width
-    quoted = body.holds(b'"')
+    quoted, blanks, marks = holds(b'"'), layout.separator == BLANKS, holds(b"#", b"%", b"/")
+    if not quoted and (marks or blanks):
+        data, start = _squeezed(data[start:], separator, marks), 0
+    if marks and (re.compile(b"(?m)^" + MARK).search(data, start) or (blanks and holds(b" # "))):
+        return None
+    if quoted and (holds(b"\t") if blanks else holds(separator + b' "', b'  "', b'\n "')):
+        return None
+    names = list(map(str, range(layout.width)))
     try:
-        table = csv.read_csv(
-            pa.BufferReader(pa.py_buffer(body.text.data)[body.start :]),
-            csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES, use_threads=False),
-            csv.ParseOptions(delimiter=body.separator, newlines_in_values=quoted),
-            csv.ConvertOptions(
+        columns = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(data)[start:]),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=MAX_ROW_BYTES, column_names=names
+            ),
+            pyarrow.csv.ParseOptions(delimiter=layout.separator, newlines_in_values=quoted),
+            pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
                 null_values=[""],
                 strings_can_be_null=True,
                 check_utf8=False,
             ),
-        )
+        ).columns
     except pa.ArrowInvalid:
         return None
-    blanks = {b" ", b"\t", b"\0"} - (set() if quoted else {body.separator.encode()})
-    padded = any(map(body.holds, blanks)) or not body.text.data.isascii()
-    return list(map(_trimmed, table.columns)) if padded else table.columns
+    if quoted and any(pc.any(pc.match_substring(cells, "\n")).as_py() for cells in columns):
+        return None
+    if holds(*{b" ", b"\t", b"\0"} - {b"" if quoted else separator}) or not data.isascii():
+        columns = list(map(_trimmed, columns))
+    return None if (any if blanks else all)(cells.null_count for cells in columns) else columns
+
+
+def _squeezed(rows: bytes, separator: bytes, marks: bool) -> bytes:
+    """Rows that hold no quotes, without plain comments and blanks that only align."""
+    if separator != BLANKS.encode():
+        return re.sub(rb"(?m)^(?=%s)[^%s\n]*+$" % (MARK, re.escape(separator)), b"", rows)
+    rows = rows.replace(b"\t", b" ")
+    while b"  " in rows:
+        rows = rows.replace(b"  ", b" ")
+    rows = rows.replace(b"\n ", b"\n").replace(b" \n", b"\n").lstrip(b" ")
+    return re.sub(rb"(?m)^[#%]++(?: .*+)?$", b"", rows) if marks else rows
 
 
 def _trimmed(column: Any) -> Any:
@@ -95,76 +89,76 @@ def _trimmed(column: Any) -> Any:
     return pc.if_else(empty, None, column) if pc.any(empty).as_py() else column
 
 
-def _tidied(body: Body) -> Body:
-    """Without comments, empty rows, and blanks that only align."""
-    rows = b"\n" + body.text.data[body.start :]
-    mark = re.escape(body.separator.encode())
-    if body.separator == BLANKS:
-        rows = rows.replace(b"\t", b" ")
-        if b'"' in rows:
-            rows = re.sub(rb'((?<=\s)"[^"\n]*+")|( ) +', rb"\1\2", rows)
-        while b'"' not in rows and b"  " in rows:
-            rows = rows.replace(b"  ", b" ")
-        rows = rows.replace(b"\n ", b"\n").replace(b" \n", b"\n")
-    elif b' "' in rows:
-        rows = re.sub(rb"(?<=[%s\n]) *+(%s)" % (mark, QUOTED), rb"\1", rows)
-    if b"#" in rows or b"%" in rows:
-        rows = _without_comments(rows, body)
-    return _replaced(body, re.sub(rb'\n(?:[ \t%s]|"")++(?=\n)' % mark, b"\n", rows)[1:])
+def body_rows(text: Text, layout: Layout) -> Iterator[Record]:
+    """Every row, checked."""
+    width, names = layout.width, None
+    for row in records(text, layout.body, layout.separator):
+        if row.marked:
+            if not layout.fits(row):
+                continue
+            names = names or _Names(text, layout)
+            if names.is_comment(row):
+                continue
+        elif row.multiline:
+            _check_quotes(text, layout.separator, row)
+        if len(row.cells) < width or any(row.cells[width:]):
+            raise _uneven(text, layout, row)
+        yield row
 
 
-def _without_comments(rows: bytes, body: Body) -> bytes:
-    mark = re.escape(body.separator.encode())
-    rows = re.sub(rb"\n *+[#%%]++(?:[ \t].*+|[^%s\n]*+(?=\n))" % mark, b"\n", rows)
-    if body.separator == BLANKS and b" # " in rows:
-        rows = re.sub(rb'( "[^"\n]*+"|\n"[^"\n]*+")| # .*+', rb"\1", rows)
-    if re.search(rb"\n[^%s\n]++%s#\w" % (mark, mark), rows):
-        return rows  # some heads are hashtags, so tails may be too
-    if body.separator in (BLANKS, "\t"):
-        return re.sub(rb"\n[#%].*+", b"\n", rows)
-    if doubtful := re.search(rb"\n#", rows):
-        raise _replaced(body, rows[1:]).text.error(
-            "this line could be a comment or a row: "
-            "put a space after the # of a comment, or double quotes round a name",
-            body.start + doubtful.start(),
-        )
-    return rows
+class _Names:
+    """The names in the first two columns, which may show what a line like `#a,b,3` is."""
+
+    def __init__(self, text: Text, layout: Layout) -> None:
+        rows = (row for row in records(text, layout.body, layout.separator) if not row.marked)
+        self.text, self.known = text, {cell for row in rows for cell in row.cells[:2]}
+        self.has_hashtags = any(re.match(r"#[^\W\d]", name) for name in self.known)
+
+    def is_comment(self, row: Record) -> bool:
+        name, bare = row.cells[0], row.cells[0].lstrip("#%/ ")
+        if name in self.known:
+            return False
+        if name.lstrip("#%/").startswith(" "):
+            prose = self.known.isdisjoint(row.cells) and not any(map(looks_numeric, row.cells))
+            if prose or bare in self.known:  # the second is a row that was commented out
+                return True
+        elif self.has_hashtags and bare not in self.known:
+            return False
+        cause = "this line could be a comment or a row: delete it if it is a comment, "
+        raise self.text.error(f"{cause}or put double quotes round {name!r:.40}", row.start)
 
 
-def _without_trailing_separators(body: Body, width: int) -> Body:
-    """Rows of `width` cells, where they end in separators that the header lacks."""
-    mark = re.escape(body.separator.encode())
-    cell = rb"(?:%s)?+[^%s\n]*+" % (QUOTED, mark)
-    row = rb"(?m)^(%s(?:%s%s){%d})[ %s]++$" % (cell, mark, cell, width - 1, mark)
-    return _replaced(body, re.sub(row, rb"\1", body.text.data[body.start :]))
-
-
-def _replaced(body: Body, rows: bytes) -> Body:
-    return body._replace(text=Text(body.text.file, body.text.data[: body.start] + rows))
-
-
-def _spans_lines(column: Any) -> bool:
-    return bool(pc.any(pc.match_substring(column, "\n")).as_py())
-
-
-def _check_quotes(body: Body) -> None:
+def _check_quotes(text: Text, separator: str, row: Record) -> None:
     """An open quote would swallow the rows after it in silence."""
-    record, at = record_pattern(body.separator, strict=True), body.start
-    while match := record.match(body.text.data, at):
-        at = match.end()
-    if at < len(body.text.data):
-        raise body.text.error('a quote is not closed: end the cell with ", or remove it', at)
-
-
-def _uneven_row(body: Body, width: int) -> Exception:
-    for row in records(body.text.data, body.start, body.separator):
-        if len(row.cells) != width and row.end > row.start + 1:
-            advice = (
-                "fill it in, or fetch the file again if it was cut short"
-                if len(row.cells) < width
-                else "put double quotes round a value that holds the separator"
+    lines = text.data[row.start : row.end].decode().split("\n")[:-1]
+    try:
+        list(
+            csv.reader(
+                map(str.strip, lines), delimiter=separator, skipinitialspace=True, strict=True
             )
-            shown = body.text.rest_of_line(row.start)[:60]
-            cause = f"expected {width} fields but found {len(row.cells)} in {shown!r}"
-            return body.text.error(f"{cause}: {advice}", row.start)
-    return body.text.error(f"a row is longer than {_BLOCK_BYTES:,} bytes: shorten or remove it")
+        )
+    except csv.Error:
+        raise text.error(
+            'a quote is not closed: end the cell with ", or remove it', row.start
+        ) from None
+    amounts = [place for place, cell in enumerate(row.cells) if looks_numeric(cell)]
+    inner = (line for cell in row.cells for line in cell.split("\n")[1:])
+    for cells in (line.split(separator) for line in inner if amounts):
+        if len(cells) == len(row.cells) and all(looks_numeric(cells[place]) for place in amounts):
+            cause = "this row opens a quote that swallows the next rows: close or remove it"
+            raise text.error(cause, row.start)
+
+
+def _uneven(text: Text, layout: Layout, row: Record) -> Exception:
+    advice = "fill it in, or fetch the file again if it was cut short"
+    if len(row.cells) > layout.width:
+        advice = "quote a value that holds the separator, or name each column in the header"
+    if layout.header is None:
+        advice += (
+            ". Start a title with '# '. If this is an adjacency list, convert it with "
+            "networkx.write_edgelist(networkx.read_adjlist(FILE, create_using=networkx.DiGraph), "
+            "'edges.txt')"
+        )
+    shown = text.rest_of_line(row.start)[:60]
+    cause = f"expected {layout.width} fields but found {len(row.cells)} in {shown!r}"
+    return text.error(f"{cause}: {advice}", row.start)

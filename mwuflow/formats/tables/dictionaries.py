@@ -5,7 +5,7 @@ import re
 import warnings
 from typing import Any
 
-from mwuflow.formats.tables.layout import after_comments
+from mwuflow.formats.tables.syntax import after_comments
 from mwuflow.formats.text import Text
 
 _OPENING = re.compile(rb"""[^{\n"]*+(?<=[ \t,;])\{(?:\}|['"].*\})[ \t]*\n""")
@@ -14,20 +14,19 @@ _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 
 def split_dictionaries(text: Text) -> tuple[Text, list[dict[str, Any]] | None]:
     """The text with only the ends left, and each edge's attributes; None for other lists."""
-    start = after_comments(text.data)
-    if not _OPENING.match(text.data, start):
+    if not _OPENING.match(text.data, after_comments(text.data)):
         return text, None
-    lines, attributes, offset = [], [], start
+    lines, attributes, offset = [], list[dict[str, Any]](), 0
     with warnings.catch_warnings(action="ignore"):  # Python's remarks on odd literals
-        for line in text.data[start:].splitlines(keepends=True):
-            if after_comments(line):
-                lines.append(b"\n")
+        for line in text.data.splitlines(keepends=True):
+            if after_comments(line) and not re.match(rb"\s*[#%]+[^\s#%].*\}\s*$", line):
+                lines.append(line if not attributes else b"\n")
             else:
                 ends, brace, rest = line.partition(b"{")
                 lines.append(ends.rstrip(b" \t,;") + b"\n")
                 attributes.append(_dictionary((brace + rest).decode(), text, offset))
             offset += len(line)
-    return Text(text.file, text.data[:start] + b"".join(lines)), attributes
+    return Text(text.file, b"".join(lines)), attributes
 
 
 def _dictionary(source: str, text: Text, offset: int) -> dict[str, Any]:

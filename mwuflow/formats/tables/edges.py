@@ -10,14 +10,15 @@ import pyarrow.compute as pc
 from mwuflow.arrays import Ints
 from mwuflow.formats.header import check_counts
 from mwuflow.formats.tables.dictionaries import split_dictionaries
-from mwuflow.formats.tables.doubts import refuse_doubtful, without_count_line
-from mwuflow.formats.tables.layout import after_comments
-from mwuflow.formats.tables.preamble import Preamble, read_preamble
-from mwuflow.formats.tables.rows import Rows, read_rows
-from mwuflow.formats.tables.syntax import looks_numeric
+from mwuflow.formats.tables.layout import header_or_edge, known_ends
+from mwuflow.formats.tables.matrix import as_matrix
+from mwuflow.formats.tables.preamble import Preamble, read_preamble, without_count_line
+from mwuflow.formats.tables.rows import Places, Rows, read_rows
+from mwuflow.formats.tables.syntax import after_comments, is_word
 from mwuflow.formats.tables.text_column import all_digits, as_integers
 from mwuflow.formats.text import Text
 from mwuflow.network.columns import Column, SoleNumber, row_columns
+from mwuflow.network.end_names import names_an_amount
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 from mwuflow.network.table import check_filled, choose_ends, number_nodes, stated_direction
@@ -33,14 +34,16 @@ def read_edges(text: Text, columns: Sequence[str] | None, prefer_blanks: bool) -
         text = without_count_line(text)
     text, dictionaries = split_dictionaries(text)
     rows = read_rows(text, columns, prefer_blanks)
-    refuse_doubtful(rows)
+    if not (columns or preamble.edges or preamble.konect) and (matrix := as_matrix(rows)):
+        return matrix
     check_counts(text, preamble.offset, preamble.nodes or 0, preamble.edges, len(rows.table))
     if dictionaries and (len(dictionaries), 2) != rows.table.shape:
         raise text.error("each line must hold two nodes and then their attributes in braces")
     ends = _ends(rows, columns, preamble)
     check_filled(rows.table, ends, rows.error)
+    _refuse_other_rows(rows, ends)
     names, tail, head = _nodes(rows, ends, preamble)
-    typed = stated_direction(rows.table)
+    typed = stated_direction(rows.table, rows.error)
     return Network(
         FileNodes(names),
         tail,
@@ -50,24 +53,40 @@ def read_edges(text: Text, columns: Sequence[str] | None, prefer_blanks: bool) -
             row_columns(dictionaries) if dictionaries else _attributes(rows, ends, preamble)
         ),
         file=text.file,
-        line_of_edge=rows.body.line,
+        line_of_edge=Places(text, rows.layout).line,
     )
 
 
 def _ends(rows: Rows, columns: Sequence[str] | None, preamble: Preamble) -> Sequence[str]:
     names = rows.table.column_names
-    if not rows.has_header and columns:
+    if rows.layout.header:
+        unnamed = len(names) == 2 and not known_ends(names, columns)
+        if unnamed and not any(map(names_an_amount, names)):
+            raise header_or_edge(rows.text, names, rows.layout.start)
+    elif columns:
         columns = [f"column{name}" if str(name).isdigit() else name for name in columns]
-    elif not rows.has_header and len(names) > 2:
+    elif len(names) > 2:
         third = rows.table[2].slice(0, 100).drop_null().to_pylist()
-        if preamble.konect or (len(names) == 3 and any(map(looks_numeric, third))):
+        if preamble.konect or (len(names) == 3 and not all(map(is_word, third))):
             return names[:2]  # the layout that every edge list has
-    return choose_ends(rows.table, columns, rows.body.text.file, rows.first_line)
+    return choose_ends(rows.table, columns, rows.text.file, rows.text.line_at(rows.layout.start))
+
+
+def _refuse_other_rows(rows: Rows, ends: Sequence[str]) -> None:
+    tails, heads = (rows.table[name] for name in ends)
+    if rows.layout.header:
+        repeats = pc.and_(pc.equal(tails, ends[0]), pc.equal(heads, ends[1]))
+        if (row := pc.index(repeats, True).as_py()) >= 0:
+            raise rows.error(row, "repeats the header: delete it")
+    elif pc.all(pc.ends_with(tails[:100], ":")).as_py():
+        raise rows.error(0, "looks like part of an adjacency list: write one edge to a row")
 
 
 def _attributes(rows: Rows, ends: Sequence[str], preamble: Preamble) -> Mapping[str, Column]:
     values = rows.values(without=ends)
-    if rows.has_header or not values or (len(values) > 1 and not preamble.konect):
+    if rows.layout.header and not rows.layout.header[0]:
+        values.pop("column1", None)  # the row names of R or pandas
+    if rows.layout.header or not values or (len(values) > 1 and not preamble.konect):
         return values
     names = ["weight", "time"] if preamble.konect else ["capacity"]
     return SoleNumber(zip(names + list(values)[len(names) :], values.values(), strict=False))

@@ -1,12 +1,18 @@
-"""What a table's first lines show: its comments, separator, title and header."""
+"""What a table's first lines show: its separator, title and header."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress, islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from mwuflow.formats.tables.syntax import BLANKS, Record, looks_numeric, records
+from mwuflow.formats.tables.syntax import (
+    BLANKS,
+    Record,
+    after_comments,
+    is_word,
+    looks_numeric,
+    records,
+)
 from mwuflow.formats.text import Text
 from mwuflow.network.end_names import named_ends, names_an_amount, usual_ends
 
@@ -15,7 +21,6 @@ MAX_COLUMNS = 10_000
 _SEPARATORS = "\t;,|"  # a comma comes late, as it is also found in names and numbers
 _SAMPLE_ROWS = 100
 _SAMPLE_BYTES = 1 << 18
-_COMMENTS = re.compile(rb'(?:[ \t]*+(?:[#%].*+|//.*+|"?sep=.*+)?\n)*+')
 _NODE_LIKE = {"u", "v", "source", "sink"}  # column names that are also common names of nodes
 
 
@@ -23,46 +28,48 @@ class Layout(NamedTuple):
     separator: str
     header: list[str] | None
     start: int  # of the header, or else of the first row
-    body: int  # of the first row
-    width: int
+    body: int  # where rows may begin
+    model: list[str]  # the first row, or else the header
+
+    @property
+    def width(self) -> int:
+        return len(self.header or self.model)
+
+    def fits(self, line: Record) -> bool:
+        """Whether a line that starts like a comment has the form of a row."""
+        cells = line.cells
+        if len(cells) < self.width or any(cells[self.width :]) or len(line.filled) < 2:
+            return False
+        if self.separator == BLANKS and not cells[0].strip("#%/"):
+            return False
+        pairs = zip(cells[1:], self.model[1:], strict=False)
+        prose = any(is_word(cell) and looks_numeric(usual) for cell, usual in pairs)
+        return not prose or any(map(looks_numeric, cells))
 
 
 def find_layout(text: Text, wanted: Sequence[str] | None, prefer_blanks: bool) -> Layout:
     start = after_comments(text.data)
-    opening = text.data[: text.data.find(b"\n", start + _SAMPLE_BYTES) + 1 or None]
-    samples = {mark: _sample(opening, start, mark) for mark in _SEPARATORS + BLANKS}
+    opening = Text(text.file, text.data[: text.data.find(b"\n", start + _SAMPLE_BYTES) + 1 or None])
+    samples = {
+        mark: list(islice((r for r in records(opening, start, mark) if not r.marked), _SAMPLE_ROWS))
+        for mark in _SEPARATORS + BLANKS
+    }
     separator = _separator(samples, prefer_blanks)
-    rows = samples[separator]
-    if any(len(row.cells) > MAX_COLUMNS for row in rows):
+    sample = samples[separator]
+    if any(len(row.cells) > MAX_COLUMNS for row in sample):
         raise text.error(f"a table may have {MAX_COLUMNS:,} columns: put each edge on a line")
-    rows = [row for row in rows if len(row.filled) > 1] or rows
-    if not rows:
+    if not (rows := [row for row in sample if len(row.filled) > 1] or sample):
         raise text.error("there are no rows, only comments or empty cells: check the export")
-    commented = _commented_header(text, start, rows[0], separator, wanted)
-    if commented and commented.cells == rows[0].cells:
-        commented = None  # the comment only repeats the header
-    header = _header(text, rows, wanted, settled=commented is not None) or commented
+    first = rows[0]  # a single cell above it is a title
+    above = takewhile(lambda line: line.start < first.start, records(opening, 0, separator))
+    comments = [line for line in above if line.marked]
+    header = _commented_header(comments, first, wanted) or _header(text, rows, wanted)
     if header:
-        return Layout(separator, header.cells, header.start, header.end, len(header.cells))
-    first = _first_row(samples[separator], rows)
-    return Layout(
-        separator,
-        None,
-        first.start,
-        _with_marked_rows(text, start, first, separator),
-        len(first.cells),
-    )
-
-
-def after_comments(data: bytes) -> int:
-    match = _COMMENTS.match(data)
-    return match.end() if match else 0
-
-
-def _sample(opening: bytes, start: int, separator: str) -> list[Record]:
-    rows = (row for row in records(opening, start, separator) if any(row.cells))
-    plain = (row for row in rows if not opening.startswith((b"# ", b"% "), row.start))
-    return list(islice(plain, _SAMPLE_ROWS))
+        below = [row for row in rows if row.start >= header.end]
+        names = [""] * _has_row_names(text, header, below) + header.cells
+        return Layout(separator, names, header.start, header.end, (below or [header])[0].cells)
+    layout = Layout(separator, None, first.start, first.start, first.cells)
+    return layout._replace(body=next(filter(layout.fits, comments), first).start)
 
 
 def _separator(samples: dict[str, list[Record]], prefer_blanks: bool) -> str:
@@ -93,7 +100,7 @@ def _is_weighted_edge(row: Record) -> bool:
     return bool(amounts) and not punctuated and all(map(looks_numeric, amounts))
 
 
-def _known_ends(cells: list[str], wanted: Sequence[str] | None) -> Sequence[str] | None:
+def known_ends(cells: list[str], wanted: Sequence[str] | None) -> Sequence[str] | None:
     named = named_ends(cells, wanted) if wanted else None
     if named and not any(map(looks_numeric, named)):
         return named
@@ -101,46 +108,69 @@ def _known_ends(cells: list[str], wanted: Sequence[str] | None) -> Sequence[str]
 
 
 def _commented_header(
-    text: Text, start: int, first: Record, separator: str, wanted: Sequence[str] | None
+    comments: list[Record], first: Record, wanted: Sequence[str] | None
 ) -> Record | None:
     """A last comment such as `# source target capacity`, as SNAP and numpy write."""
-    comments = text.data[:start].rstrip()
-    offset = comments.rfind(b"\n") + 1
-    line = comments[offset:].lstrip(b"#% \t") + b"\n"
-    for mark in separator, BLANKS:
-        cells = next(records(line, 0, mark)).cells
-        if len(cells) == len(first.cells) and _known_ends(cells, wanted):
-            return Record(offset, start, cells)
+    if not comments or (known_ends(first.cells, wanted) and all(map(is_word, first.filled))):
+        return None
+    cells = [comments[-1].cells[0].lstrip("#%/ "), *comments[-1].cells[1:]]
+    for names in cells, " ".join(cells).split():
+        if len(names) == len(first.cells) and known_ends(names, wanted):
+            return comments[-1]._replace(cells=names)
     return None
 
 
-def _header(
-    text: Text, rows: list[Record], wanted: Sequence[str] | None, settled: bool
-) -> Record | None:
-    """The row that names the columns. What is above it is a title."""
-    guess = None
+def _header(text: Text, rows: list[Record], wanted: Sequence[str] | None) -> Record | None:
+    """The row that names the columns. What is above it is a title, unlike any row below."""
+    found = None
     for at, row in enumerate(rows):
         below = rows[at + 1 :]
-        ends = _known_ends(row.cells, wanted)
+        ends = known_ends(row.cells, wanted)
         nodes = {cell for other in below if other.cells != row.cells for cell in other.cells[:2]}
         recurs = not nodes.isdisjoint(ends or row.cells[:2])
         has_number = any(map(looks_numeric, row.cells))
-        if ends and not settled:
+        if ends:
             node_like = _NODE_LIKE.issuperset(ends)
             if has_number and (recurs or node_like):
                 break
             if recurs and len(row.cells) == 2 and (node_like or ends[0][-1].isdigit()):
-                raise text.error(
-                    f"{' '.join(ends)!r} could be a header or an edge: "
-                    "start the line with '# ' if it is a header, or put 'from' and 'to' above it",
-                    row.start,
-                )
+                raise header_or_edge(text, row.cells, row.start)
+            return row
+        if _tops_a_matrix(row, below):
             return row
         if not has_number and not recurs and _heads_numbers(row, below):
-            guess = row
+            found = row
         elif not below or _shape(row) in map(_shape, below[len(below) // 2 :]):
             break
-    return None if settled else guess
+    return found
+
+
+def header_or_edge(text: Text, cells: Sequence[str], offset: int) -> Exception:
+    return text.error(
+        f"{' '.join(cells)!r:.80} could be a header or an edge: put the header 'from to' in its "
+        "place or above it, with the file's separator",
+        offset,
+    )
+
+
+def _is_short(header: Record, below: list[Record]) -> bool:
+    """Whether each row has a name of its own, and then one cell for each in the header."""
+    distinct = len({row.cells[0] for row in below}) == len(below) > 0
+    return distinct and all(len(row.cells) == len(header.cells) + 1 for row in below)
+
+
+def _tops_a_matrix(top: Record, below: list[Record]) -> bool:
+    """Whether this row, which has no corner cell, lists the names that start the rows below."""
+    names = [row.cells[0] for row in below]
+    whole = len(names) == len(top.cells) > 2 or len(top.cells) > len(names) > 3  # or a sample
+    return whole and _is_short(top, below) and set(names) <= set(top.cells)
+
+
+def _has_row_names(text: Text, header: Record, below: list[Record]) -> bool:
+    """R gives row names no heading. They are quoted numbers, or the nodes of a matrix."""
+    numbered = all(text.data.startswith(b'"', r.start) and r.cells[0].isdigit() for r in below)
+    listed = numbered and _is_short(header, below) and any(row.cells[-1] for row in below)
+    return listed or _tops_a_matrix(header, below)
 
 
 def _shape(row: Record) -> list[bool]:
@@ -148,43 +178,15 @@ def _shape(row: Record) -> list[bool]:
 
 
 def _heads_numbers(row: Record, below: list[Record]) -> bool:
-    """Whether this row's words stand over numbers, and not just over numbered nodes."""
-    if (
-        not below
-        or len(below[0].cells) != len(row.cells)
-        or len(row.filled) < len(below[0].filled) - 1
-    ):
+    """Whether this row's words stand over columns of numbers."""
+    width = len(below[0].cells) if below else 0
+    names = [""] * (width == len(row.cells) + 1 and _is_short(row, below)) + row.cells
+    if width != len(names) or len(row.filled) < len(below[0].filled) - 1:
         return False
-    columns = zip(
-        *(other.cells for other in below if len(other.cells) == len(row.cells)), strict=True
-    )
+    columns = zip(*(other.cells for other in below if len(other.cells) == width), strict=True)
     numeric = [
-        bool(name) and any(cells) and all(map(looks_numeric, filter(None, cells)))
-        for name, cells in zip(row.cells, columns, strict=True)
+        is_word(name) and any(map(looks_numeric, cells)) and not any(map(is_word, cells))
+        for name, cells in zip(names, columns, strict=True)
     ]
-    amounts = map(names_an_amount, compress(row.cells, numeric))
+    amounts = (names_an_amount(name) for name, over in zip(names, numeric, strict=True) if over)
     return any(numeric[2:]) or all(numeric[:2]) or any(amounts)
-
-
-def _first_row(sample: list[Record], rows: list[Record]) -> Record:
-    """The first row of a table without a header. A title is one cell, or many words."""
-    width = len(rows[-1].cells)
-    for row in sample:
-        lone = len(row.filled) == 1 and row.start < rows[0].start
-        wordy = len(row.cells) > width and not any(map(looks_numeric, row.cells[:3]))
-        ends_like_an_edge = width > 2 and _shape(row)[-1:] == _shape(rows[-1])[-1:] == [True]
-        if not (lone or (wordy and not ends_like_an_edge)):
-            return row
-    return rows[0]
-
-
-def _with_marked_rows(text: Text, start: int, first: Record, separator: str) -> int:
-    """Where the rows begin, counting leading lines like `#a,b` that may be edges."""
-    if first.start != start:
-        return first.start
-    for line in reversed(text.data[:start].splitlines(keepends=True)):
-        cells = next(records(line, 0, separator)).cells
-        if not re.match(rb"#\w", line) or _shape(Record(0, 0, cells)) != _shape(first):
-            break
-        start -= len(line)
-    return start

@@ -1,9 +1,9 @@
-"""What the SNAP, KONECT or PACE header of an edge list declares."""
+"""What the SNAP, KONECT, PACE or `N M` header of an edge list declares."""
 
 import re
 from typing import NamedTuple
 
-from mwuflow.formats.tables.layout import after_comments
+from mwuflow.formats.tables.syntax import after_comments
 from mwuflow.formats.text import Text
 
 _COUNT = rb"([0-9]{1,30})"
@@ -16,6 +16,7 @@ _KONECT = re.compile(
 )
 _SNAP_COUNTS = re.compile(rb"(?i)nodes:[ \t]*[0-9]+[ \t,]+edges:[ \t]*%s\s" % _COUNT)
 _SNAP_DIRECTION = re.compile(rb"(?im)^[#% \t]*(un)?directed(?: graph\b|[ \t]*$)")
+_TWO_COUNTS = re.compile(rb"[ \t]*([0-9]{1,18})[ \t]+([0-9]{1,18})[ \t]*\n\s*+(.*)")
 
 
 class Preamble(NamedTuple):
@@ -63,3 +64,22 @@ def _read_pace(text: Text, problem: re.Match[bytes]) -> tuple[Preamble, Text]:
     above = text.data.count(b"\n", 0, problem.end() - 1)
     preamble = Preamble(False, int(problem[3]), above, int(problem[2]))
     return preamble, Text(text.file, b"\n" * above + rows)
+
+
+def without_count_line(text: Text) -> Text:
+    """Textbooks and contests start a list with `N M`. Among bare pairs that could be an edge."""
+    counts = _TWO_COUNTS.match(text.data, after_comments(text.data))
+    if not counts or not 0 <= text.data.count(b"\n", counts.start(3)) - int(counts[2]) <= 3:
+        return text
+    words, width = text.data[counts.start(3) :].split(), len(counts[3].split())
+    if not width or len(words) != width * int(counts[2]):
+        return text
+    if len({*words[::width], *words[1::width]}) > int(counts[1]):
+        return text
+    if width > 2:
+        return Text(text.file, text.data[: counts.start()] + text.data[counts.end(2) :])
+    raise text.error(
+        "this line could be an edge, or the counts of nodes and edges: "
+        "start it with '# ' if it is the counts, or put 'from to' above it",
+        counts.start(),
+    )

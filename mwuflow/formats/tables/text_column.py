@@ -1,8 +1,8 @@
 """A column of text as exact numbers, with a decimal point or comma and any thousands marks."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mwuflow.formats.tables.syntax import BLANKS, GAPS, GROUPING
 from mwuflow.network.columns import (
+    NUMBER,
     AmbiguousNumber,
     LazyColumn,
     NotANumber,
@@ -19,18 +21,10 @@ from mwuflow.network.columns import (
 )
 from mwuflow.network.numbers import EXACT_IN_FLOAT
 
-_GROUPING = " '’\u00a0\u202f\u2009"
-_GAPS = ["NA", "N/A", "n/a", "#N/A", "NULL"]  # among numbers; a node may have such a name
 _OTHER_MARK = {".": ",", ",": "."}
+_PLAIN = f"^{NUMBER}$"
 _EITHER_WAY = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
-_MAYBE_GROUPED = rf"{_EITHER_WAY}|^[^.]*$"
 _INT64_DIGITS = 18
-
-
-def _grammar(mark: str) -> str:
-    whole = rf"[1-9][0-9]{{0,2}}([{_OTHER_MARK[mark]}{_GROUPING}][0-9]{{3}})+|[0-9]+"
-    digits = rf"({whole})([{mark}][0-9]*)?|[{mark}][0-9]+"
-    return rf"(?i)^[+-]?(({digits})(e[+-]?[0-9]+)?|inf|infinity|nan)$"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,8 +34,7 @@ class TextColumn(LazyColumn):
     cells: Any  # Arrow text, null where empty
     file: str
     line: Callable[[int], int]
-    neighbours: Iterable[Any]  # columns that may show which decimal mark the file uses
-    favours_point: bool  # the separator is one that writers of decimal commas avoid
+    separator: str
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -58,6 +51,9 @@ class TextColumn(LazyColumn):
     def numeric(self) -> NumericColumn:
         return self._numeric
 
+    def any_match(self, pattern: str) -> bool:
+        return _first(self.cells, pattern) >= 0
+
     @cached_property
     def _values(self) -> list[Any]:
         """Text, in which numbers are respelled so that any reader of cells takes them rightly."""
@@ -69,6 +65,8 @@ class TextColumn(LazyColumn):
     @cached_property
     def _numeric(self) -> NumericColumn:
         cells = self._respelled
+        if _has_lists(cells):
+            return numeric(cells.to_pylist())
         missing = cells.is_null().to_numpy() if cells.null_count else None
         cells = cells if missing is None else cells.fill_null("0")
         if (integers := as_integers(cells)) is not None:
@@ -85,40 +83,24 @@ class TextColumn(LazyColumn):
         cells = self.cells
         if all_digits(cells):
             return cells
-        gaps = pc.is_in(cells, pa.array(_GAPS))
-        if pc.any(gaps).as_py():
-            return replace(self, cells=pc.if_else(gaps, None, cells))._respelled
-        first = cells.slice(0, 1).to_pylist()[0]
-        if first and not any(re.match(_grammar(mark), first) for mark in _OTHER_MARK):
-            raise NotANumber(0, first)  # spares a column of words the full search
-        if _is_plain(cells) and (
-            not _all_match(cells, _MAYBE_GROUPED) or self._is_machine_written()
-        ):
+        cells = pc.if_else(pc.is_in(cells, pa.array(GAPS)), None, cells)
+        if _has_lists(cells) or (_all_match(cells, _PLAIN) and self._point_is_decimal(cells)):
             return cells
-        mark = self._decimal_mark()
-        cells = pc.replace_substring_regex(cells, f"[{_OTHER_MARK[mark]}{_GROUPING}]", "")
-        return pc.replace_substring(cells, mark, ".")
-
-    def _is_machine_written(self) -> bool:
-        """No program writes both 250 and 1.500 for plain decimals, but 1.125 is ordinary."""
-        if not self.favours_point:
-            return False
-        padded = pc.any(pc.ends_with(self.cells.filter(_has_point(self.cells)), "0")).as_py()
-        return not padded or pc.all(_has_point(self.cells)).as_py()
-
-    def _decimal_mark(self) -> str:
-        misfits = _first_misfits(self.cells)
+        for part in cells[:100], cells:  # the first spares a column of words the full search
+            readings = {mark: _with_point(part, mark) for mark in _OTHER_MARK}
+            misfits = {mark: _first(read, _PLAIN, False) for mark, read in readings.items()}
+            if min(misfits.values()) >= 0:
+                row = max(misfits.values())
+                raise NotANumber(row, cells[row].as_py())
         fitting = [mark for mark, row in misfits.items() if row < 0]
-        if not fitting:
-            row = max(misfits.values())
-            raise NotANumber(row, self.cells[row].as_py())
-        row = pc.index(pc.match_substring_regex(self.cells, _EITHER_WAY), True).as_py()
-        if len(fitting) == 1 or row < 0:
-            return fitting[0]
-        shown = set(map(_only_mark, self.neighbours)) - {None}
-        if len(shown) == 1:
-            return str(shown.pop())
-        cell = self.cells[row].as_py()
+        row = _first(cells, _EITHER_WAY)
+        if self.separator == "," and fitting == [","]:  # where a point is decimal too
+            row = _first(cells, _EITHER_WAY.replace("[.,]", "[.]"))
+        elif len(fitting) == 1 or (self.separator == "," and _first(cells, ",") < 0):
+            row = -1
+        if row < 0:
+            return readings[fitting[0]]
+        cell = cells[row].as_py()
         whole, decimal = re.sub("[.,]", "", cell), cell.replace(",", ".")
         raise AmbiguousNumber(
             f"{cell!r} is ambiguous, as it could mean {whole} or {float(decimal):g}: write the "
@@ -126,6 +108,25 @@ class TextColumn(LazyColumn):
             self.file,
             self.line(row),
         )
+
+    def _point_is_decimal(self, cells: Any) -> bool:
+        if self.separator == "," or not _all_match(cells, f"{_EITHER_WAY}|^[^.]*$"):
+            return True
+        # Between blanks it is too, except that no program writes both 250 and 1.500.
+        mixed = _first(cells, r"\..*0$") >= 0 and not _all_match(cells, r"\.")
+        return self.separator == BLANKS and not mixed
+
+
+def _with_point(cells: Any, mark: str) -> Any:
+    """The cells in plain spelling if `mark` is decimal. Those that do not fit stay no numbers."""
+    thousands = f"[{_OTHER_MARK[mark]}{GROUPING}]"
+    grouped = rf"^[+-]?[1-9][0-9]{{0,2}}({thousands}[0-9]{{3}})+([{mark}][0-9]*)?$"
+    cells = pc.if_else(
+        pc.match_substring_regex(cells, grouped),
+        pc.replace_substring_regex(cells, thousands, ""),
+        pc.replace_substring(cells, _OTHER_MARK[mark], "?"),
+    )
+    return pc.replace_substring(cells, mark, ".")
 
 
 def all_digits(cells: Any) -> bool:
@@ -138,16 +139,8 @@ def as_integers(cells: Any) -> Any:
     return cells.cast(pa.int64()) if short and all_digits(cells) else None
 
 
-def _is_plain(cells: Any) -> bool:
-    try:
-        cells.cast(pa.float64())
-    except pa.ArrowInvalid:
-        return False
-    return True
-
-
-def _has_point(cells: Any) -> Any:
-    return pc.match_substring(cells, ".")
+def _has_lists(cells: Any) -> bool:
+    return bool(pc.any(pc.starts_with(cells, "[")).as_py())
 
 
 def _all_match(cells: Any, pattern: str) -> bool:
@@ -155,14 +148,6 @@ def _all_match(cells: Any, pattern: str) -> bool:
     return all(pc.all(pc.match_substring_regex(p, pattern), min_count=0).as_py() for p in parts)
 
 
-def _first_misfits(cells: Any) -> dict[str, int]:
-    """For each decimal mark, the first row that it cannot read, or -1."""
-    return {
-        mark: pc.index(pc.match_substring_regex(cells, _grammar(mark)), False).as_py()
-        for mark in _OTHER_MARK
-    }
-
-
-def _only_mark(cells: Any) -> str | None:
-    fitting = [mark for mark, row in _first_misfits(cells).items() if row < 0]
-    return fitting[0] if len(fitting) == 1 else None
+def _first(cells: Any, pattern: str, matching: bool = True) -> int:
+    """The first row that matches, or that does not; -1 if there is none."""
+    return pc.index(pc.match_substring_regex(cells, pattern), matching).as_py()

@@ -1,0 +1,91 @@
+"""An adjacency matrix: the cell in row u and column v is the capacity from u to v."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mwuflow.formats.tables.rows import Rows
+from mwuflow.formats.tables.syntax import is_word
+from mwuflow.formats.tables.text_column import TextColumn
+from mwuflow.network.columns import NotANumber, SoleNumber
+from mwuflow.network.demands import role
+from mwuflow.network.end_names import names_an_amount, usual_ends
+from mwuflow.network.network import Network
+from mwuflow.network.nodes import FileNodes
+
+_DIAGONAL = {"0", "0.0", "", "-", "-1", "inf", "Inf", "NA"}
+
+
+def as_matrix(rows: Rows, declared: bool = False) -> Network | None:
+    """The network if the table is a matrix, or `declared` to be one."""
+    table, width = rows.table, rows.table.num_columns
+    if width < 2 or abs(len(table) - width) > 1:
+        return None
+    top, below = rows.split_top()
+    side = below.table[0].to_pylist()
+    if len(side) == len(set(top[1:])) == width - 1 and set(side) == set(top[1:]):
+        if declared or (width > 3 and not top[0].isdigit()) or not top[0] or rows.layout.header:
+            cells = replace(below, table=below.table.remove_column(0))
+            return _network(cells, side, top[1:], turned=role(top[0]) == 1)
+        if width > 2 and _has_empty_diagonal(below, 1):
+            raise _doubt(rows)
+    counted = top == list(map(str, range(width)))  # as pandas heads unnamed columns
+    if len(side) == width and (rows.layout.header or counted or all(map(is_word, top))):
+        rows, names = below, top
+    else:
+        names = list(map(str, range(width)))
+    if not len(rows.table) == width == len(set(names)):
+        return None
+    if not declared and (
+        width < 3 or any(map(names_an_amount, names)) or not _has_empty_diagonal(rows, 0)
+    ):
+        return None
+    if not declared and (width == 3 or usual_ends(names)):
+        raise _doubt(rows)
+    return _network(rows, names, names, turned=False)
+
+
+def _has_empty_diagonal(rows: Rows, shift: int) -> bool:
+    cells = (rows.table[row + shift][row].as_py() or "" for row in range(len(rows.table)))
+    return all(cell in _DIAGONAL or not cell.strip("0.,e+") for cell in cells)
+
+
+def _doubt(rows: Rows) -> Exception:
+    cause = "this could be an adjacency matrix or a list of edges"
+    ends = " ".join(rows.layout.header[:2]) if rows.layout.header else "1 2"
+    return rows.text.error(f"{cause}: add --format matrix or --columns {ends}", rows.layout.start)
+
+
+def _network(rows: Rows, side: Sequence[str], top: Sequence[str], turned: bool) -> Network:
+    n, place = len(side), {name: index for index, name in enumerate(side)}
+    cells = pa.chunked_array([chunk for column in rows.table.columns for chunk in column.chunks])
+    cells = pc.if_else(pc.equal(cells, "-"), None, cells)
+    column = TextColumn(cells, rows.text.file, lambda at: rows.line(at % n), rows.layout.separator)
+    try:
+        values = column.numeric().values
+    except NotANumber as bad:
+        cause = f"of an adjacency matrix has {bad.value!r:.40}: write a number, or 0 for no edge"
+        raise rows.error(bad.row % n, cause) from None
+    if (unclear := ~((values >= 0) & (values < np.inf))).any():
+        at = int(unclear.argmax())
+        raise rows.error(
+            at % n,
+            f"of an adjacency matrix has {values[at]}, which is ambiguous, as it could mean no "
+            "edge or no limit: write 0 for no edge, or list the edges one to a row",
+        )
+    matrix = values.reshape(n, n)[np.argsort([place[name] for name in top])].T
+    row, other = np.nonzero(matrix)
+    tail, head = np.array((other, row) if turned else (row, other), np.int32)
+    network = Network(
+        FileNodes(side),
+        tail,
+        head,
+        directed=None,
+        edge_attributes=SoleNumber(capacity=matrix[row, other]),
+        file=rows.text.file,
+    )
+    symmetric = np.array_equal(matrix, matrix.T)
+    return replace(network, directed=False, mirrored=tail > head) if symmetric else network
