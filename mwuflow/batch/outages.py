@@ -12,7 +12,7 @@ from mwuflow.arrays import Number
 from mwuflow.batch.questions import Question
 from mwuflow.batch.workers import Report, Workers
 from mwuflow.maxflow.solve import max_flow
-from mwuflow.network.network import Network
+from mwuflow.network.network import Capacity, Network
 
 
 class Failure(NamedTuple):
@@ -42,7 +42,7 @@ def failures(
     graph: Any,
     source: Any,
     sink: Any,
-    capacity: str | None = None,
+    capacity: Capacity | None = None,
     eps: float = 0,
     *,
     default_capacity: float | None = None,

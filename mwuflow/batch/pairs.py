@@ -14,8 +14,8 @@ from mwuflow.batch.workers import Report, Workers
 from mwuflow.errors import InputError
 from mwuflow.limits import check_limits
 from mwuflow.network.convert import as_network
-from mwuflow.network.lookup import terminals
-from mwuflow.network.network import Network
+from mwuflow.network.lookup import node_indices, terminals
+from mwuflow.network.network import Capacity, Network
 from mwuflow.network.nodes import Nodes
 
 MAX_PAIRS = 25_000_000  # of all pairs, which are held in memory
@@ -63,7 +63,7 @@ class PairFlows:
 def max_flows(
     graph: Any,
     pairs: Iterable[Any] | None = None,
-    capacity: str | None = None,
+    capacity: Capacity | None = None,
     eps: float = 0,
     *,
     nodes: Iterable[Hashable] | None = None,
@@ -113,7 +113,7 @@ def _all_pairs(network: Network, names: Iterable[Hashable] | None) -> tuple[Ints
     elif isinstance(names, str | bytes) or not isinstance(names, Iterable):
         raise InputError(f"nodes must be a collection of nodes, not {names!r}")
     else:
-        nodes = np.array(list(dict.fromkeys(map(network.nodes.index, names))), np.int64)
+        nodes = node_indices(network.nodes, names, "nodes").astype(np.int64)
     if len(nodes) < 2:
         raise InputError("it takes at least two different nodes to make a pair")
     undirected = is_undirected(network)

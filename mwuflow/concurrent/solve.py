@@ -17,6 +17,7 @@ from mwuflow.limits import check_limits
 from mwuflow.network.convert import as_network
 from mwuflow.network.demands import as_demands
 from mwuflow.network.lanes import lanes
+from mwuflow.network.network import Capacity
 from mwuflow.network.numbers import relative_gap
 from mwuflow.watch import Watch
 
@@ -30,7 +31,7 @@ def concurrent_flow(
     eps: float = 0.01,
     time_limit: float | None = None,
     *,
-    capacity: str | None = None,
+    capacity: Capacity | None = None,
     default_capacity: float | None = None,
     unit: bool = False,
     directed: bool | None = None,

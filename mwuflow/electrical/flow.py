@@ -14,6 +14,7 @@ from mwuflow.layout.graph import BlockGraph
 from mwuflow.layout.search import reached
 from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
+from mwuflow.network.network import Capacity
 from mwuflow.network.problem import Reduction
 
 _REFINEMENTS = 8
@@ -31,7 +32,7 @@ def electrical_flow(
     graph: Any,
     source: Any,
     sink: Any,
-    capacity: str | None = None,
+    capacity: Capacity | None = None,
     *,
     default_capacity: float | None = None,
     unit: bool = False,

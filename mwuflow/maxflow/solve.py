@@ -18,7 +18,7 @@ from mwuflow.maxflow.method import Method
 from mwuflow.maxflow.run import Run
 from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
-from mwuflow.network.network import Network
+from mwuflow.network.network import Capacity, Network
 from mwuflow.network.numbers import total
 from mwuflow.network.problem import Reduction
 
@@ -29,7 +29,7 @@ def max_flow(
     graph: Any,
     source: Any,
     sink: Any,
-    capacity: str | None = None,
+    capacity: Capacity | None = None,
     eps: float = 0.01,
     time_limit: float | None = None,
     *,
@@ -44,8 +44,9 @@ def max_flow(
 ) -> FlowResult:
     """A flow from source to sink, and a cut that proves it within `eps` of the maximum.
 
-    `graph` is a Network, a networkx graph or a scipy sparse matrix; it is not changed. `source`
-    and `sink` are nodes, or collections of nodes. `capacity` names the edge attribute: by default
+    `graph` is a Network, a networkx or igraph graph, a matrix or a data frame; it is not changed.
+    `source` and `sink` are nodes, or collections of nodes. `capacity` is an array, a function
+    (u, v, data) of each edge, or the name of an edge attribute: by default
     "capacity", or the one that a Network already uses. With `eps=0` the answer is exact. After
     `time_limit` seconds the run ends with the bounds it has. `callback` sees them after each
     round. Ctrl-C raises `Interrupted`, which holds the best answer so far. `threads`

@@ -43,8 +43,8 @@ def warn_of_lookalikes(names: Sequence[Any], file: str | None) -> None:
     if isinstance(names, range) or not any(issubclass(k, str) for k in set(map(type, names))):
         return
     keys = _folded(names)
-    repeats = len(keys) - len(set(keys))
-    if not repeats:
+    hashes = np.sort(np.fromiter(map(hash, keys), np.int64, len(keys)))  # faster than a set
+    if not (repeats := np.count_nonzero(hashes[1:] == hashes[:-1])):
         return
     first: dict[str, int] = {}
     twins = ((first.setdefault(key, node), node) for node, key in enumerate(keys))

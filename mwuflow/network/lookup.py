@@ -13,7 +13,7 @@ from mwuflow.network.nodes import FileNodes, Nodes
 
 def terminals(nodes: Nodes, source: Any, sink: Any) -> tuple[Ints, Ints]:
     """The indices of the sources and of the sinks, each without repeats."""
-    sources, sinks = _indices(nodes, source, "source"), _indices(nodes, sink, "sink")
+    sources, sinks = node_indices(nodes, source, "source"), node_indices(nodes, sink, "sink")
     is_source = np.zeros(len(nodes), bool)
     is_source[sources] = True
     if is_source[sinks].any():
@@ -22,7 +22,8 @@ def terminals(nodes: Nodes, source: Any, sink: Any) -> tuple[Ints, Ints]:
     return sources, sinks
 
 
-def _indices(nodes: Nodes, given: Any, role: str) -> Ints:
+def node_indices(nodes: Nodes, given: Any, role: str) -> Ints:
+    """The indices of one node or of several, without repeats. `role` is the argument's name."""
     if not _is_collection(nodes, given):
         return np.array([nodes.index(given)])
     given = given if hasattr(given, "__len__") else list(given)
@@ -37,7 +38,7 @@ def _indices(nodes: Nodes, given: Any, role: str) -> Ints:
     else:
         found = np.array([nodes.index(name) for name in given], np.intp)
     if not len(found):
-        raise InputError(f"name at least one {role}")
+        raise InputError(f"name at least one {role.removesuffix('s')}")
     if isinstance(given, set | frozenset):  # whose order may differ from run to run
         return np.sort(found)
     return found[np.sort(np.unique(found, return_index=True)[1])]

@@ -180,3 +180,14 @@ def test_equal_unicode_forms_are_one_node():
     assert value(frame, "s", "t", directed=True) == 1
     for name, asked in [("Zürich", DECOMPOSED), (DECOMPOSED, "Zürich")]:
         assert value(nx.DiGraph([("s", name)]), "s", np.array([asked])) == 1
+
+
+def test_the_other_entry_points_take_the_same_inputs():
+    def doubled(u, v, data):
+        return 2 * data["capacity"]
+
+    assert mwuflow.failures(MATRIX, 0, 3, doubled).ranking[0].lost == 8
+    routed = mwuflow.concurrent_flow(named_igraph(), [("a", "d", 6)], capacity=doubled)
+    assert routed.value == pytest.approx(2, rel=0.01)
+    with pytest.raises(InputError, match="nodes=mask != 0"):
+        mwuflow.max_flows(MATRIX, nodes=np.array([1, 0, 0, 1]))
