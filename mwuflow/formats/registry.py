@@ -12,7 +12,7 @@ from unicodedata import normalize
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
 from mwuflow.formats.foreign import refuse_foreign
-from mwuflow.formats.text import WORKBOOKS, Text, inner_extension, load_text
+from mwuflow.formats.text import Text, inner_extension, load_text
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
@@ -46,7 +46,7 @@ FORMATS = {
         rb'(?i)\A(?:\s*+(?:#.*+|[a-z]\w*+[ \t]++(?:"[^"]*+"|[0-9.]++)))*+\s*+graph\s*\[',
     ),
     "metis": Format("metis:read_metis", (".graph", ".metis")),
-    "csv": Format("tables:read_csv", (".csv", *WORKBOOKS), has_columns=True),
+    "csv": Format("tables:read_csv", (".csv", ".xlsx", ".xlsm"), has_columns=True),
     "tsv": Format("tables:read_tsv", (".tsv", ".tab"), has_columns=True),
     "matrix": Format("tables:read_matrix", ()),
     "edgelist": Format(

@@ -29,8 +29,6 @@ FREE_EXPANSION = 64_000_000  # bytes that any compressed file may expand to
 
 NEWLINE, SPACE, QUOTE, HASH, PERCENT, MINUS, POINT, ZERO, NINE = b'\n "#%-.09'
 
-WORKBOOKS = (".xlsx", ".xlsm")
-
 _CHUNK = 1 << 15
 _CONTAINERS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how zip and old Office files begin
 _DECOMPRESSORS = {
@@ -77,12 +75,12 @@ def load_text(file: str, encoding: str | None = None, sheet: str | None = None) 
     """The text of a file, or of standard input if `file` is "-". A workbook's sheet becomes CSV."""
     data = _content(file)
     file = "standard input" if file == "-" else file
-    if inner_extension(file) in WORKBOOKS:
+    if data.startswith(_CONTAINERS) and b"xl/workbook.xml" in data:
         from mwuflow.formats.tables.workbook import sheet_as_csv  # openpyxl is slow to import
 
         data, encoding = sheet_as_csv(data, file, sheet), "utf-8"
     elif data.startswith(_CONTAINERS):
-        cause = "spreadsheets such as .xls and .ods, and zip archives, cannot be read"
+        cause = "zip archives, .xls, .ods and damaged or locked workbooks cannot be read"
         raise InputError(f"{cause}: use Save As to make an .xlsx or .csv file, or unzip it", file)
     elif sheet is not None:
         raise InputError("only Excel workbooks (.xlsx) have sheets: leave out --sheet", file)

@@ -83,6 +83,8 @@ def test_one_workbook_holds_the_graph_and_the_demands(command, tmp_path):
     reading = path, "--directed", "--sheet", "Links"
     assert command("solve", *reading, "--exact", "--json", "--output", saved).json["value"] == 6
     assert command("verify", path, saved).code == 0
+    assert command("verify", shutil.copy(path, tmp_path / "download"), saved).code == 0
+    assert command("info", tmp_path / "download", *reading[1:]).code == 0
     assert command("pairs", *reading, "--pairs", path, "--pairs-sheet", "Trips").code == 0
     outcome = command("concurrent", *reading, "--demands", path, "--demands-sheet=Trips", "--json")
     assert outcome.json["value"] == pytest.approx(3, rel=0.01)
