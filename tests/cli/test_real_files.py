@@ -31,10 +31,11 @@ def options(query):
 
 
 def cases():
-    listing = SHARED / "cases" / "cases.json"
-    entries = json.loads(listing.read_text("utf-8")) if listing.exists() else []
-    for number, case in enumerate(entries):
-        yield pytest.param(case, id=f"{case['file']}-{number}")
+    for folder in ("cases", "faults"):
+        listing = SHARED / folder / "cases.json"
+        entries = json.loads(listing.read_text("utf-8")) if listing.exists() else []
+        for number, case in enumerate(entries):
+            yield pytest.param(folder, case, id=f"{folder}-{case['file']}-{number}")
 
 
 @pytest.mark.parametrize("eps", [0, 0.01, 0.001])
@@ -55,13 +56,14 @@ def test_the_bounds_enclose_the_known_value(command, path, query, eps):
 
 
 @pytest.mark.parametrize("mode", [[], ["--exact"]], ids=["approximate", "exact"])
-@pytest.mark.parametrize("case", list(cases()))
-def test_inputs_that_trip_other_tools(command, tmp_path, case, mode):
-    graph, saved = SHARED / "cases" / case["file"], tmp_path / "solution.json"
+@pytest.mark.parametrize(("folder", "case"), list(cases()))
+def test_inputs_that_trip_other_tools(command, tmp_path, folder, case, mode):
+    graph, saved = SHARED / folder / case["file"], tmp_path / "solution.json"
     outcome = command("solve", graph, *case["args"], *mode, "--json", "--output", saved)
-    if "error" in case:
+    if "error" in case and ("value" not in case or outcome.code):  # with both, either is right
         assert outcome.code == 2
-        assert all(word in outcome.err.lower() for word in case["error"]), outcome.err
+        message = outcome.err.replace(str(graph), "") if "value" in case else outcome.err
+        assert all(word in message.lower() for word in case["error"]), outcome.err
         return
     assert outcome.code == 0, outcome.err
     answer = outcome.json
