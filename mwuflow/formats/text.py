@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
 from typing import Any
-from unicodedata import is_normalized, normalize
+from unicodedata import combining, is_normalized, normalize
 
 import numpy as np
 from charset_normalizer import from_bytes
@@ -40,7 +40,8 @@ _DECOMPRESSORS = {
 _MEANT_AS_UTF8 = re.compile(
     r"[\x80-\u021f\u0380-\u045f\u1e00-\u2bff\ufeff\U00010000-\U0010ffff]|[^\0-\x7f\ufffd]{2}"
 )
-_COMPOSABLE = re.compile(r"\w?[^\0-\u02ff]{1,500}")  # bounded, as sorting accents is quadratic
+_COMPOSABLE = re.compile(r"\w?[^\0-\u02ff]+")  # so that > and = never take an accent
+_SIGNS = re.compile(r"[^\w\0-\u02ff]{100}")  # sorting accents is quadratic in their number
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,6 +51,7 @@ class Text:
     file: str
     data: bytes
     ends_mid_line: bool = False  # the file had no final line end, as when it is cut short
+    encoding: str | None = None  # if the user named it
 
     @property
     def codes(self) -> Ints:
@@ -85,8 +87,8 @@ def load_text(file: str, encoding: str | None = None, sheet: str | None = None) 
     elif sheet is not None:
         raise InputError("only Excel workbooks (.xlsx) have sheets: leave out --sheet", file)
     if encoding or not data.isascii():
-        encoding = "utf-8" if data.startswith(BOM_UTF8) else encoding
-        data = _as_utf8(data, encoding or _encoding(data), file)
+        known = "utf-8" if data.startswith(BOM_UTF8) else encoding
+        data = _as_utf8(data, known or _encoding(data), file)
     if not data or data.isspace():
         raise InputError("the file is empty", file)
     if b"\r" in data:
@@ -94,7 +96,7 @@ def load_text(file: str, encoding: str | None = None, sheet: str | None = None) 
     if ends_mid_line := not data.endswith(b"\n"):
         data += b"\n"
     _check_size(len(data), file)
-    return Text(file, data, ends_mid_line)
+    return Text(file, data, ends_mid_line, encoding)
 
 
 def _content(file: str) -> bytes:
@@ -144,6 +146,8 @@ def _as_utf8(content: bytes, encoding: str, file: str) -> bytes:
     try:
         text = content.decode(encoding).removeprefix("\ufeff")
         if not is_normalized("NFC", text):
+            if any(sum(map(bool, map(combining, run))) > 50 for run in _SIGNS.findall(text)):
+                raise InputError("a letter has more than 50 accents: remove them", file)
             text = _COMPOSABLE.sub(lambda letters: normalize("NFC", letters[0]), text)
         return text.encode()
     except UnicodeDecodeError as error:
@@ -154,7 +158,7 @@ def _as_utf8(content: bytes, encoding: str, file: str) -> bytes:
             file,
             line,
         ) from None
-    except (LookupError, ValueError):
+    except (LookupError, UnicodeError):
         raise InputError(f"{encoding!r} is no encoding of text: try one like cp1250") from None
 
 

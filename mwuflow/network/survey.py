@@ -46,6 +46,7 @@ def attribute_ranges(attributes: Mapping[str, Column], rows: int) -> Iterator[At
         least, most = given[[given.argmin(), given.argmax()]].tolist()
         units = mixed.get(str(name).lower(), mixed.get(""))
         fault = None if units is None else f"{units!r} gives several units"
+        fault = "a value is NaN" if least != least else fault
         yield AttributeRange(name, least, most, rows - len(given), fault)
 
 

@@ -2,8 +2,15 @@ import io
 import re
 import shlex
 import sys
+import tracemalloc
+from dataclasses import replace
+from typing import get_args
 
 import pytest
+
+import mwuflow
+from mwuflow.answer.result import StopReason
+from mwuflow.cli.summary import bound_rows
 
 PIPES = "from;to;length;width\nwell;tank;12,5;3\ntank;town;7;\nmill;pond;1;1\n"
 
@@ -68,6 +75,24 @@ def test_the_summary_names_numbers_that_were_not_used(command, gml):
     assert re.search(r"Not used +'length' \(", command("solve", path).out)
     assert re.search(r"Not used +'capacity', 'length' \(", command("solve", path, "--unit").out)
     assert "Not used" not in command("solve", gml([("s", "t", 5)])).out
+
+
+@pytest.mark.parametrize("reason", get_args(StopReason))
+def test_the_summary_words_every_stop(gml, reason):
+    result = mwuflow.max_flow(mwuflow.read(gml([("s", "t", 5)])), "s", "t")
+    assert "both bounds still hold" in dict(bound_rows(replace(result, stopped=reason)))["Stopped"]
+
+
+def test_many_rare_attributes_take_little_memory(command, gml, tmp_path):
+    path = gml([("s", "t", f"1 k{edge} 1") for edge in range(2000)])
+    runs = ["info", path], ["solve", path, "--exact", "--output", tmp_path / "out.graphml"]
+    for arguments in runs:
+        command(*arguments)  # imports and compiling are not measured
+        tracemalloc.start()
+        outcome = command(*arguments)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert outcome.code == 0 and peak < 4 * 2000**2
 
 
 def test_it_lists_the_columns_when_the_ends_are_unclear(command, tmp_path):

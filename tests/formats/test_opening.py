@@ -100,7 +100,7 @@ def test_a_named_encoding(load, refusal):
     assert load("Łódź t 1\n".encode("cp1250"), encoding="cp1250").nodes[0] == "Łódź"
     assert load("Łódź t 1\n".encode("utf-8-sig"), encoding="cp1250").nodes[0] == "Łódź"
     assert refusal("a b 1\nŁódź t 1\n".encode("cp1250"), encoding="utf-8").line == 2
-    for name in "klingon", "zip", "\0":
+    for name in "klingon", "zip", "undefined":
         with pytest.raises(InputError, match="no encoding"):
             load("a b 1\n", encoding=name)
 
@@ -111,6 +111,17 @@ def test_equal_unicode_forms_are_one_node(load, name):
     network = load(f"u,{name},capacity\ns,{name},1\n{apart},t,2\n", columns=("u", apart))
     assert network.node_count == 3
     assert network.nodes[network.nodes.index(apart)] == name
+
+
+def test_a_pile_of_accents_is_refused(refusal):
+    assert "accents" in refusal("a" + "\u0301\u0316" * 10**5 + " b").cause
+
+
+def test_graphml_in_a_named_encoding(load, refusal):
+    graph = '<graphml><graph edgedefault="directed"><node id="Łódź"/></graph></graphml>'
+    xml = f'<?xml version="1.0" encoding="ISO-8859-2"?>{graph}'.encode("latin2")
+    assert "--encoding ISO-8859-2" in refusal(xml).cause
+    assert load(xml, encoding="ISO-8859-2").nodes[0] == "Łódź"
 
 
 def test_graphml_under_the_name_of_gml(load):

@@ -78,8 +78,9 @@ class Document:
         self._refuse(f"the XML entity {name[:40]!r} is not allowed: write its text in its place")
 
     def _check_encoding(self, version: str, name: str | None, standalone: int) -> None:
-        if name and not _READABLE_ENCODING.fullmatch(name) and not self.text.data.isascii():
-            self._refuse(f"text in {name[:40]} cannot be read: save it as UTF-8, and declare that")
+        is_settled = self.text.encoding or _READABLE_ENCODING.fullmatch(name or "utf-8")
+        if not is_settled and not self.text.data.isascii():
+            self._refuse(f"add --encoding {name!s:.40} to read this text, or save it as UTF-8")
 
     def _start(self, tag: str, attributes: Attributes) -> None:
         holder, elements, row, _ = self._open[-1]
