@@ -104,6 +104,8 @@ def choose_ends(
     def unknown(cause: str) -> InputError:
         listed = ", ".join(map(repr, names[:40]))
         advice = f"name the two ends with --columns TAIL HEAD. The columns are {listed}"
+        if file and len(names) > 3 and abs(len(table) - len(names)) < 3:
+            advice += ". An adjacency matrix needs the same names along its top and down its side"
         return UnknownEnds(f"{cause}: {advice}", file, line, columns=names)
 
     if len(names) < 2:

@@ -73,6 +73,7 @@ def test_spellings_of_one_table(content, reader):
         ("#x,b,1\nb,#y,2", [("#x", "b", 1), ("b", "#y", 2)]),
         ("s,# 4 pump,5\n# 4 pump,t,6", [("s", "# 4 pump", 5), ("# 4 pump", "t", 6)]),
         ('a b 1\n"#c" a 4', [("a", "b", 1), ("#c", "a", 4)]),
+        ("Friends,spring\nto,from\nb,a", [("a", "b", 1)]),
         ("//host,b,1\nb,c,2", [("//host", "b", 1), ("b", "c", 2)]),
         ('"from" "to"\n"1" "a" "b"', [("a", "b", 1)]),
         ("% bip unweighted\n1 1", [("L1", "R1", 1)]),
@@ -204,6 +205,7 @@ def test_doubtful_ends_must_be_named():
         ('from,to,note\na,b,"x\nb,c,y', 2, "quote"),
         ("from,to\na,b\n#b,c", 3, "comment or a row"),
         ("a b 1\n#c a 4", 2, "comment or a row"),
+        ("from,to,capacity\na,b,1\n#c,a", 3, "comment or a row"),
         ("#c a 4\na b 1", 1, "comment or a row"),
         ("%c,a,4\na,b,1", 1, "comment or a row"),
         ("a b {}\n#c a {}", 2, "comment or a row"),
@@ -219,6 +221,8 @@ def test_doubtful_ends_must_be_named():
         ("name,x,y\nl,a,b\nm,b,", 1, "--columns"),
         ("from,to,directed\na,b,1\nb,c,", 3, "under 'directed'"),
         ("from,to,directed,Type\na,b,0,Directed", 2, "two directions"),
+        (",s,t\ns,0,NA\nt,1,0", 2, "ambiguous"),
+        (",s,a,T\ns,0,1,1\na,0,0,1\nt,0,0,0", 1, "matrix needs the same names"),
         (",s,t\ns,0,1\nt,inf,0", 3, "adjacency matrix has inf"),
         ("0 1 1 1\n1 0 -1 1\n1 1 0 1\n1 1 1 0", 2, "adjacency matrix has -1"),
         ("target,capacity\na,2.5", 1, "--columns"),
@@ -290,6 +294,15 @@ def test_count_lines_and_float_ids_do_not_change_the_graph(tmp_path, content):
 def test_a_table_that_may_not_mean_its_rows_is_refused(content, cause):
     with pytest.raises(InputError, match=cause):
         parse(content)
+
+
+def test_tidy_and_untidy_rows_are_read_alike():
+    rng, cells = random.Random(0), ["a", " b ", "", '"c, d"', '"e""f"', 'g"h', "i#", "é", '" j"']
+    for _ in range(100):
+        rows = "\n".join(f"s,t,{rng.choice(cells)},{rng.choice(cells)}" for _ in range(3))
+        endings = "", '\n# a "note, too'
+        tidy, untidy = (parse(f"from,to,x,y\n{rows}{end}").edge_attributes for end in endings)
+        assert [list(tidy[name]) for name in "xy"] == [list(untidy[name]) for name in "xy"]
 
 
 def test_na_among_numbers_is_a_gap():

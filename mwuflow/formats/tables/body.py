@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
 from typing import Any
 
@@ -22,11 +23,15 @@ from mwuflow.formats.tables.syntax import (
 from mwuflow.formats.text import Text
 
 _BATCH_CELLS = 1 << 18
+_MARKED, _LATER_MARKED = re.compile(MARK), re.compile(b"\n" + MARK)
 
 
 def split_body(text: Text, layout: Layout) -> list[Any]:
     """Columns of trimmed text, with null for an empty cell."""
-    if (columns := _tidy_columns(text.data, layout)) is not None:
+    columns = _tidy_columns(text.data, layout.body, layout)
+    if columns is None and text.data.find(b'"', layout.body) < 0:
+        columns = _tidy_columns(_squeezed(text.data[layout.body :], layout.separator), 0, layout)
+    if columns is not None:
         return columns
     cells = (cell or None for row in body_rows(text, layout) for cell in row.cells[: layout.width])
     batches = iter(lambda: list(islice(cells, _BATCH_CELLS)), [])
@@ -34,21 +39,21 @@ def split_body(text: Text, layout: Layout) -> list[Any]:
     return [flat[place :: layout.width] for place in range(layout.width)]
 
 
-def _tidy_columns(data: bytes, layout: Layout) -> list[Any] | None:
+def _tidy_columns(data: bytes, start: int, layout: Layout) -> list[Any] | None:
     """What `body_rows` would give, many times faster; None if any row needs a closer look."""
-    start, separator = layout.body, layout.separator.encode()
+    separator, blanks = layout.separator.encode(), layout.separator == BLANKS
 
     def holds(*pieces: bytes) -> bool:
         return any(data.find(piece, start) >= 0 for piece in pieces)
 
-    quoted, blanks, marks = holds(b'"'), layout.separator == BLANKS, holds(b"#", b"%", b"/")
-    if not quoted and (marks or blanks):
-        data, start = _squeezed(data[start:], separator, marks), 0
-    if marks and (re.compile(b"(?m)^" + MARK).search(data, start) or (blanks and holds(b" # "))):
+    quoted, marks = holds(b'"'), holds(b"#", b"%", b"/")
+    if marks and (_MARKED.match(data, start) or _LATER_MARKED.search(data, start)):
         return None
-    if quoted and (holds(b"\t") if blanks else holds(separator + b' "', b'  "', b'\n "')):
+    if blanks and (holds(b"\t") or (marks and holds(b" # "))):
         return None
-    names = list(map(str, range(layout.width)))
+    if quoted and not blanks and holds(b' "') and holds(separator + b' "', b'  "', b'\n "'):
+        return None
+    names = list(map(str, range(max(layout.width, len(layout.model)))))
     try:
         columns = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(data)[start:]),
@@ -69,18 +74,27 @@ def _tidy_columns(data: bytes, layout: Layout) -> list[Any] | None:
         return None
     if holds(*{b" ", b"\t", b"\0"} - {b"" if quoted else separator}) or not data.isascii():
         columns = list(map(_trimmed, columns))
-    return None if (any if blanks else all)(cells.null_count for cells in columns) else columns
+    columns, extra = columns[: layout.width], columns[layout.width :]
+    if any(cells.null_count < len(cells) for cells in extra):
+        return None
+    if not (any if blanks else all)(cells.null_count for cells in columns):
+        return columns
+    filled = reduce(pc.or_, map(pc.is_valid, columns))
+    return None if blanks else [cells.filter(filled) for cells in columns]
 
 
-def _squeezed(rows: bytes, separator: bytes, marks: bool) -> bytes:
+def _squeezed(rows: bytes, separator: str) -> bytes:
     """Rows that hold no quotes, without plain comments and blanks that only align."""
-    if separator != BLANKS.encode():
-        return re.sub(rb"(?m)^(?=%s)[^%s\n]*+$" % (MARK, re.escape(separator)), b"", rows)
-    rows = rows.replace(b"\t", b" ")
+    if separator != BLANKS:
+        lone = rb"(?=%s)[^%s\n]*+| ++" % (MARK, re.escape(separator.encode()))
+        return re.sub(rb"\n(?:%s)(?=\n)" % lone, b"\n", b"\n" + rows)
+    rows = b"\n" + rows.replace(b"\t", b" ")
     while b"  " in rows:
         rows = rows.replace(b"  ", b" ")
-    rows = rows.replace(b"\n ", b"\n").replace(b" \n", b"\n").lstrip(b" ")
-    return re.sub(rb"(?m)^[#%]++(?: .*+)?$", b"", rows) if marks else rows
+    rows = rows.replace(b"\n ", b"\n").replace(b" \n", b"\n")
+    return (
+        re.sub(rb"\n[#%]++(?: .*+)?(?=\n)", b"\n", rows) if b"#" in rows or b"%" in rows else rows
+    )
 
 
 def _trimmed(column: Any) -> Any:
@@ -94,7 +108,8 @@ def body_rows(text: Text, layout: Layout) -> Iterator[Record]:
     width, names = layout.width, None
     for row in records(text, layout.body, layout.separator):
         if row.marked:
-            if not layout.fits(row):
+            tagged = layout.separator != BLANKS and re.match(r"#\w", row.cells[0])
+            if not (layout.fits(row) or (tagged and len(row.filled) > 1)):
                 continue
             names = names or _Names(text, layout)
             if names.is_comment(row):

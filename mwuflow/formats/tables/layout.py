@@ -140,9 +140,15 @@ def _header(text: Text, rows: list[Record], wanted: Sequence[str] | None) -> Rec
             return row
         if not has_number and not recurs and _heads_numbers(row, below):
             found = row
+        elif not has_number and not recurs and any(map(_is_surely_header, below[:5])):
+            continue
         elif not below or _shape(row) in map(_shape, below[len(below) // 2 :]):
             break
     return found
+
+
+def _is_surely_header(row: Record) -> bool:
+    return any(t not in _NODE_LIKE and not t[-1].isdigit() for t, _ in usual_ends(row.cells))
 
 
 def header_or_edge(text: Text, cells: Sequence[str], offset: int) -> Exception:

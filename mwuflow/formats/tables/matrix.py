@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mwuflow.formats.tables.rows import Rows
-from mwuflow.formats.tables.syntax import is_word
+from mwuflow.formats.tables.syntax import GAPS, is_word
 from mwuflow.formats.tables.text_column import TextColumn
 from mwuflow.network.columns import NotANumber, SoleNumber
 from mwuflow.network.demands import role
@@ -63,6 +63,7 @@ def _network(rows: Rows, side: Sequence[str], top: Sequence[str], turned: bool) 
     n, place = len(side), {name: index for index, name in enumerate(side)}
     cells = pa.chunked_array([chunk for column in rows.table.columns for chunk in column.chunks])
     cells = pc.if_else(pc.equal(cells, "-"), None, cells)
+    cells = pc.if_else(pc.is_in(cells, pa.array(GAPS)), "nan", cells)
     column = TextColumn(cells, rows.text.file, lambda at: rows.line(at % n), rows.layout.separator)
     try:
         values = column.numeric().values
