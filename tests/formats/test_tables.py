@@ -221,6 +221,7 @@ def test_doubtful_ends_must_be_named():
         ("name,x,y\nl,a,b\nm,b,", 1, "--columns"),
         ("from,to,directed\na,b,1\nb,c,", 3, "under 'directed'"),
         ("from,to,directed,Type\na,b,0,Directed", 2, "two directions"),
+        (",1,2,4\n1,0,1,1\n2,0,0,1\n3,0,0,0", 1, "matrix needs the same names"),
         (",s,t\ns,0,NA\nt,1,0", 2, "ambiguous"),
         (",s,a,T\ns,0,1,1\na,0,0,1\nt,0,0,0", 1, "matrix needs the same names"),
         (",s,t\ns,0,1\nt,inf,0", 3, "adjacency matrix has inf"),

@@ -35,6 +35,8 @@ def as_matrix(rows: Rows, declared: bool = False) -> Network | None:
     counted = top == list(map(str, range(width)))  # as pandas heads unnamed columns
     if len(side) == width and (rows.layout.header or counted or all(map(is_word, top))):
         rows, names = below, top
+    elif not top[0] and (table[-1][-1].is_valid or any(map(is_word, top))):
+        return None  # an empty corner, so names that differ
     else:
         names = list(map(str, range(width)))
     if not len(rows.table) == width == len(set(names)):
