@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mwuflow.arrays import Numbers
 from mwuflow.formats.fields import number_or_word
 from mwuflow.formats.graphml.elements import Document, Elements
 from mwuflow.network.columns import Entries, LazyColumns, parse_number
@@ -86,7 +87,7 @@ def _gather(
         rows = np.array(keyed[0][1][::2])
         if (np.diff(rows) > 0).all() and (len(rows) == count or name not in defaults):
             with suppress(ValueError, OverflowError):
-                return Entries(rows, pack(list(map(parse_number, keyed[0][1][1::2]))))
+                return Entries(rows, _numbers(keyed[0][1][1::2]))
     found: dict[int, list[Any]] = {}
     for key, data in keyed:
         for row, value in zip(data[::2], map(key.typed, data[1::2]), strict=True):
@@ -97,6 +98,12 @@ def _gather(
     listed: Sequence[int] = range(count) if name in defaults else sorted(found)
     values = [_agreed(found[row]) if row in found else defaults[name] for row in listed]
     return Entries(np.array(listed), values)
+
+
+def _numbers(texts: list[str]) -> Numbers:
+    joined = "".join(texts)
+    parse = int if joined.isascii() and joined.isdigit() else parse_number  # int is much faster
+    return pack(list(map(parse, texts)))
 
 
 def _agreed(values: list[Any]) -> Any:

@@ -1,7 +1,6 @@
 """One pass of expat over GraphML, which files each element's text under its node, edge or graph."""
 
 import re
-from array import array
 from collections import defaultdict
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -28,8 +27,8 @@ class Elements:
     """The elements of one kind as rows. A dict holds something for the rows that have it."""
 
     def __init__(self) -> None:
-        self.offsets = array("i")
-        self.holders = array("i")  # the row of the graph that each lies in, or -1
+        self.offsets: list[int] = []
+        self.holders: list[int] = []  # the row of the graph that each lies in, or -1
         self.data: dict[str, list[Any]] = defaultdict(list)  # by key: row, text, row, text, ...
         self.own: dict[str, dict[int, Any]] = defaultdict(dict)  # XML attributes and yEd's drawing
 
@@ -56,9 +55,9 @@ class Document:
 
     def _parse(self) -> None:
         parser, data = self._parser, self.text.data
-        parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._pieces.append
+        parser.buffer_text = True
         parser.XmlDeclHandler = self._check_encoding
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
         parser.AttlistDeclHandler = lambda *_: self._refuse("ATTLIST is not read: use a <default>")
@@ -113,7 +112,8 @@ class Document:
         if place is None:
             return
         if kind != _LABEL:
-            place += row, "".join(self._pieces)
+            place.append(row)
+            place.append("".join(self._pieces))
         elif label := "".join(self._pieces[place:]).strip():
             elements.own["label"].setdefault(row, label)
 
