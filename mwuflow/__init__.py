@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from mwuflow.errors import InputError as InputError
     from mwuflow.errors import InputWarning as InputWarning
     from mwuflow.formats import read as read
-    from mwuflow.formats.answers.loading import load_solution as load_solution
-    from mwuflow.formats.answers.saving import save as save
-    from mwuflow.formats.demands import read_demands as read_demands
+    from mwuflow.formats.saving import save as save
+    from mwuflow.formats.solution.loading import load_solution as load_solution
+    from mwuflow.formats.tables.demands import read_demands as read_demands
     from mwuflow.interop.networkx_flow_func import flow_func as flow_func
     from mwuflow.maxflow.classic import Classic as Classic
     from mwuflow.maxflow.feedback import Feedback as Feedback
@@ -52,12 +52,12 @@ _HOMES = {
     "electrical_flow": "electrical.flow",
     "failures": "batch.outages",
     "flow_func": "interop.networkx_flow_func",
-    "load_solution": "formats.answers.loading",
+    "load_solution": "formats.solution.loading",
     "max_flow": "maxflow.solve",
     "max_flows": "batch.pairs",
     "read": "formats",
-    "read_demands": "formats.demands",
-    "save": "formats.answers.saving",
+    "read_demands": "formats.tables.demands",
+    "save": "formats.saving",
     "verify": "answer.verify",
 }
 _PACKAGES = ("csgraph", "learn", "plot")

@@ -33,7 +33,7 @@ class Listing:
 
     def check(self, inputs: Sequence[str | None]) -> None:
         """Refuse a bad output before the long wait."""
-        from mwuflow.formats.answers.atomic import destination
+        from mwuflow.formats.atomic import destination
 
         if self.output is not None:
             destination(self.output, inputs)

@@ -41,7 +41,7 @@ def concurrent(
     as_json: AsJson = False,
 ) -> None:
     """Find how far all demands can grow at once, and the links that limit them."""
-    from mwuflow.formats.answers.concurrent import concurrent_record
+    from mwuflow.formats.solution.concurrent import concurrent_record
 
     _check_destinations(output, plot, [reading.file, demands])
     with status("Reading"):
@@ -82,7 +82,7 @@ def concurrent(
 
 
 def _check_destinations(output: str | None, plot: str | None, inputs: list[str]) -> None:
-    from mwuflow.formats.answers.saving import check_savable
+    from mwuflow.formats.saving import check_savable
     from mwuflow.plot.files import check_plottable
 
     if inputs == ["-", "-"]:

@@ -35,7 +35,7 @@ def pairs(
     nodes: Chosen = None,
 ) -> None:
     """Find the maximum flow between many pairs of nodes."""
-    from mwuflow.formats.pairs import read_pairs
+    from mwuflow.formats.tables.pairs import read_pairs
 
     if pairs_file is not None and nodes:
         raise InputError("give either --pairs or --node, but not both")

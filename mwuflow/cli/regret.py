@@ -58,7 +58,7 @@ def regret(
     elif enemy or experts:
         raise InputError("--losses settles the enemy and the experts: leave out those options")
     else:
-        from mwuflow.formats.losses import read_losses
+        from mwuflow.formats.tables.losses import read_losses
 
         table = read_losses(losses, encoding, sheet)[:rounds]
         setting = contest.Setting(table.shape[1], len(table), seed, float(abs(table).max()) or 1)

@@ -46,7 +46,7 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Find the maximum flow and the bottleneck that limits it."""
-    from mwuflow.formats.answers.saving import check_savable
+    from mwuflow.formats.saving import check_savable
 
     if output is not None:
         check_savable(output, reading.file)
@@ -106,7 +106,7 @@ def _report(run: Run, exact: int | float | None, files: list[str | None]) -> lis
 
 
 def _record(run: Run, exact: int | float | None, paths: bool) -> dict[str, Any]:
-    from mwuflow.formats.answers.answer_record import answer_record, path_records
+    from mwuflow.formats.solution.record import answer_record, path_records
 
     record = answer_record(run.result) | {"networkx_value": exact, "seconds": run.seconds}
     return record | {"paths": path_records(run.result)} if paths else record

@@ -32,16 +32,18 @@ class Format(NamedTuple):
 
 FORMATS = {
     "mtx": Format("matrix_market:read_matrix_market", (".mtx", ".mm"), rb"(?i)\A\s*%+MatrixMarket"),
-    "graphml": Format("graphml:read_graphml", (".graphml",), rb"(?i)\A\s*<([?!]|(\w+:)?graphml)"),
+    "graphml": Format(
+        "graphml.graph:read_graphml", (".graphml",), rb"(?i)\A\s*<([?!]|(\w+:)?graphml)"
+    ),
     "json": Format("node_link:read_node_link", (".json",), rb'\A\s*\{\s*"'),
-    "tntp": Format("tntp:read_tntp", (".tntp",), rb"(?im)^[ \t]*<NUMBER OF "),
+    "tntp": Format("tntp.links:read_tntp", (".tntp",), rb"(?im)^[ \t]*<NUMBER OF "),
     "dimacs": Format(
         "dimacs:read_dimacs",
         (".max", ".dimacs", ".dmx", ".dmf"),
         rb"(?im)^[ \t]*p[ \t]+max[ \t]+\d+\s+\d",
     ),
     "gml": Format(
-        "gml:read_gml",
+        "gml.graph:read_gml",
         (".gml",),
         rb'(?i)\A(?:\s*+(?:#.*+|[a-z]\w*+[ \t]++(?:"[^"]*+"|[0-9.]++)))*+\s*+graph\s*\[',
     ),

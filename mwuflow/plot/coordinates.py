@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mwuflow.arrays import Floats, Ints
-from mwuflow.formats.answers.annotated import place
+from mwuflow.formats.annotated import place
 from mwuflow.network.columns import spellings
 from mwuflow.network.network import Network
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from mwuflow.errors import InputError
-from mwuflow.formats.answers.atomic import atomic_text, destination
+from mwuflow.formats.atomic import atomic_text, destination
 from mwuflow.plot.canvas import load_matplotlib, plain_text
 
 if TYPE_CHECKING:

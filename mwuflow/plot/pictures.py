@@ -11,7 +11,7 @@ from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult, Progress
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
-from mwuflow.formats.answers.edge_table import edge_table
+from mwuflow.formats.edge_table import edge_table
 from mwuflow.plot.canvas import ACHIEVED, FAINT, HIGHLIGHT, literal, new_figure, plain_text
 from mwuflow.plot.files import File, save
 from mwuflow.plot.scene import Scene

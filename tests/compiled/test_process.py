@@ -125,7 +125,7 @@ print(os.waitstatus_to_exitcode(os.wait()[1]))
 def test_sigterm_leaves_no_draft_and_the_old_file_whole(run, tmp_path):
     (tmp_path / "out.csv").write_text("old")
     program = """
-from mwuflow.formats.answers.atomic import atomic_text
+from mwuflow.formats.atomic import atomic_text
 with atomic_text("out.csv", []) as stream:
     stream.write("new")
     os.kill(os.getpid(), 15)

@@ -1,1 +1,1 @@
-from mwuflow.formats.gml.graph import read_gml as read_gml
+"""GML, read by a scanner of our own and written for yEd, Gephi and networkx."""

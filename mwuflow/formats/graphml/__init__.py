@@ -1,1 +1,1 @@
-from mwuflow.formats.graphml.graph import read_graphml as read_graphml
+"""GraphML, read through expat and written for yEd, Gephi and networkx."""

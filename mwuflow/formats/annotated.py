@@ -12,7 +12,7 @@ from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult
 from mwuflow.arrays import Ints, Number, Numbers
 from mwuflow.errors import InputError
-from mwuflow.formats.answers.edge_table import edge_table, node_names
+from mwuflow.formats.edge_table import edge_table, node_names
 from mwuflow.network.columns import Column, LazyColumn, as_number, cells, entries
 from mwuflow.network.nodes import FileNodes
 

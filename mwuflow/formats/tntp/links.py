@@ -10,7 +10,7 @@ import numpy as np
 from mwuflow.arrays import Ints
 from mwuflow.formats.header import check_counts, check_last_number
 from mwuflow.formats.text import Text
-from mwuflow.formats.tntp_metadata import COMMENTS, Metadata, read_metadata
+from mwuflow.formats.tntp.metadata import COMMENTS, Metadata, read_metadata
 from mwuflow.formats.words import Lines, split_lines, unreadable
 from mwuflow.network.columns import Entries, LazyColumns
 from mwuflow.network.network import Network

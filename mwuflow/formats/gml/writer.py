@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from mwuflow.formats.answers.annotated import Answer, Row, annotated, place, plain, vacate
+from mwuflow.formats.annotated import Answer, Row, annotated, place, plain, vacate
 
 _NEEDS_ENTITY = re.compile(r'[^ -~]|[&"]')
 _SMALL_ID = re.compile(r"0|[1-9][0-9]{0,8}")

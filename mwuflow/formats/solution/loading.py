@@ -13,11 +13,11 @@ from mwuflow.answer.result import FlowResult
 from mwuflow.answer.verify import verify
 from mwuflow.arrays import Bools, frozen
 from mwuflow.errors import CertificateError, InputError
-from mwuflow.formats.answers.answer_record import answer_record
-from mwuflow.formats.answers.edge_table import node_names
-from mwuflow.formats.answers.solution_syntax import parse_solution
 from mwuflow.formats.digits import unlimited_digits
+from mwuflow.formats.edge_table import node_names
 from mwuflow.formats.registry import read
+from mwuflow.formats.solution.record import answer_record
+from mwuflow.formats.solution.syntax import parse_solution
 from mwuflow.network.convert import as_network
 from mwuflow.network.network import Network
 from mwuflow.network.numbers import pack

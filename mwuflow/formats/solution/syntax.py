@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 from mwuflow.answer.result import StopReason
 from mwuflow.errors import InputError
-from mwuflow.formats.answers.solution import KIND, VERSION
 from mwuflow.formats.json_syntax import parse_json
+from mwuflow.formats.solution.writer import KIND, VERSION
 from mwuflow.formats.text import load_text
 
 # A shape is a set of types, a list of one shape, or a dict of shapes.

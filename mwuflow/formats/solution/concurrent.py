@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from mwuflow.answer.concurrent import ConcurrentResult
-from mwuflow.formats.answers.csv_writer import write_csv
-from mwuflow.formats.answers.edge_table import node_names
-from mwuflow.formats.answers.json_writer import finite, write_json
+from mwuflow.formats.edge_table import node_names
+from mwuflow.formats.json_writer import finite, write_json
+from mwuflow.formats.tables.writer import write_csv
 
 
 def edge_columns(result: ConcurrentResult) -> dict[str, list[Any]]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from mwuflow.formats.answers.annotated import Answer, Row, annotated, free_name, place, plain
+from mwuflow.formats.annotated import Answer, Row, annotated, free_name, place, plain
 
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">

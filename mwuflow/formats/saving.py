@@ -8,13 +8,13 @@ from typing import Any, TextIO
 from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
-from mwuflow.formats.answers.atomic import atomic_text, destination
-from mwuflow.formats.answers.concurrent import write_edges, write_routing
-from mwuflow.formats.answers.csv_writer import write_csv
-from mwuflow.formats.answers.edge_table import edge_table
-from mwuflow.formats.answers.gml_writer import write_gml
-from mwuflow.formats.answers.graphml_writer import write_graphml
-from mwuflow.formats.answers.solution import write_solution
+from mwuflow.formats.atomic import atomic_text, destination
+from mwuflow.formats.edge_table import edge_table
+from mwuflow.formats.gml.writer import write_gml
+from mwuflow.formats.graphml.writer import write_graphml
+from mwuflow.formats.solution.concurrent import write_edges, write_routing
+from mwuflow.formats.solution.writer import write_solution
+from mwuflow.formats.tables.writer import write_csv
 from mwuflow.network.network import Network
 
 Writer = Callable[[TextIO, Any], None]

@@ -9,10 +9,10 @@ from typing import Any, TextIO
 import mwuflow
 from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
-from mwuflow.formats.answers.answer_record import answer_record
-from mwuflow.formats.answers.edge_table import node_names
-from mwuflow.formats.answers.json_writer import write_json
 from mwuflow.formats.digits import unlimited_digits
+from mwuflow.formats.edge_table import node_names
+from mwuflow.formats.json_writer import write_json
+from mwuflow.formats.solution.record import answer_record
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mwuflow.formats.tables.rows import Rows, read_rows
 from mwuflow.formats.text import Text, inner_extension, load_text
-from mwuflow.formats.tntp_metadata import read_metadata
+from mwuflow.formats.tntp.metadata import read_metadata
 from mwuflow.network.columns import NotANumber, numeric, parse_number
 from mwuflow.network.demands import Demands, demand_columns, from_columns, role
 from mwuflow.network.end_names import usual_ends

@@ -1,1 +1,0 @@
-"""Answers as files: tables, annotated graphs, and solutions that can be loaded again."""

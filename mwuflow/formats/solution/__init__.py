@@ -1,0 +1,1 @@
+"""Answers as JSON: the saved solution with its loader, and the concurrent flow."""

@@ -1,0 +1,1 @@
+"""TNTP road networks and their trips."""
