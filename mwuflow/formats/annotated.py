@@ -13,7 +13,7 @@ from mwuflow.answer.result import FlowResult
 from mwuflow.arrays import Ints, Number, Numbers
 from mwuflow.errors import InputError
 from mwuflow.formats.edge_table import edge_table, node_names
-from mwuflow.network.columns import Column, LazyColumn, as_number, cells, entries
+from mwuflow.network.columns import Column, as_number, cells, entries
 from mwuflow.network.nodes import FileNodes
 
 Answer = FlowResult | ConcurrentResult
@@ -102,20 +102,10 @@ def _rows(attributes: Mapping[str, Column], length: int) -> list[Row]:
     rows: list[Row] = [{} for _ in range(length)]
     for name in attributes:
         owners, column = entries(attributes, name)
-        for row, value in zip(count() if owners is None else owners, _typed(column), strict=False):
+        for row, value in zip(count() if owners is None else owners, cells(column), strict=False):
             if value is not None:
                 rows[row][str(name)] = value
     return rows
-
-
-def _typed(column: Column) -> list[Any]:
-    """A table's column as numbers where that loses nothing, so 007 and [2, 3] stay text."""
-    values = list(cells(column))
-    if isinstance(column, LazyColumn) and not column.any_match(r"^\s*(?:[+-]?0[0-9]|\[)"):
-        with suppress(ValueError, OverflowError):
-            numbers, missing = column.numeric()
-            return np.ma.array(numbers, mask=False if missing is None else missing).tolist()
-    return values
 
 
 def _graph(result: Answer) -> Row:

@@ -48,11 +48,11 @@ FORMATS = {
         rb'(?i)\A(?:\s*+(?:#.*+|[a-z]\w*+[ \t]++(?:"[^"]*+"|[0-9.]++)))*+\s*+graph\s*\[',
     ),
     "metis": Format("metis:read_metis", (".graph", ".metis")),
-    "csv": Format("tables:read_csv", (".csv", ".xlsx", ".xlsm"), has_columns=True),
-    "tsv": Format("tables:read_tsv", (".tsv", ".tab"), has_columns=True),
-    "matrix": Format("tables:read_matrix", ()),
+    "csv": Format("tables.edges:read_csv", (".csv", ".xlsx", ".xlsm"), has_columns=True),
+    "tsv": Format("tables.edges:read_csv", (".tsv", ".tab"), has_columns=True),
+    "matrix": Format("tables.matrix:read_matrix", ()),
     "edgelist": Format(
-        "tables:read_edge_list", (".edgelist", ".edges", ".konect", ".gr"), has_columns=True
+        "tables.edges:read_edge_list", (".edgelist", ".edges", ".konect", ".gr"), has_columns=True
     ),
 }
 

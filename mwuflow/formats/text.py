@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +21,8 @@ from charset_normalizer import from_bytes
 
 from mwuflow.arrays import Ints
 from mwuflow.errors import InputError
+
+Offsets = Sequence[int] | Ints
 
 MAX_BYTES = 2_000_000_000  # so that a place in the text is a 32-bit number
 MAX_DEPTH = 100  # of nested blocks, elements or values
@@ -59,6 +61,9 @@ class Text:
 
     def line_at(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1
+
+    def line_of(self, offsets: Offsets, row: int) -> int:
+        return self.line_at(offsets[row])
 
     def rest_of_line(self, offset: int) -> str:
         return self.data[offset : self.data.index(b"\n", offset)].decode()

@@ -7,10 +7,8 @@ missing), or a sequence of numbers, text and None.
 import math
 import numbers
 import re
-from abc import abstractmethod
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from operator import methodcaller
@@ -56,15 +54,12 @@ class AmbiguousNumber(InputError):
     """A column holds numbers, but one such as 1,000 could be read in two ways."""
 
 
-class LazyColumn(Sequence[Any]):
-    """A column that is kept as it was stored, and knows how to read itself as numbers."""
+class Words(list[Any]):
+    """A column of text, and the error that its reader holds back until it is used as numbers."""
 
-    @abstractmethod
-    def numeric(self) -> NumericColumn: ...
-
-    def any_match(self, pattern: str) -> bool:
-        """Whether some cell matches a pattern that suits both `re` and RE2."""
-        return any(map(re.compile(pattern).match, map(str, self)))
+    def __init__(self, cells: Iterable[Any], fault: InputError) -> None:
+        super().__init__(cells)
+        self.fault = fault
 
 
 class PieceColumn(list[Any]):
@@ -124,8 +119,8 @@ def cells(column: Column) -> Sequence[Any]:
 
 def numeric(column: Column) -> NumericColumn:
     """The column as numbers. Raises NotANumber at the first value that is none."""
-    if isinstance(column, LazyColumn):
-        return column.numeric()
+    if isinstance(column, Words):
+        raise column.fault
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
         mask = np.ma.getmaskarray(column) if np.ma.is_masked(column) else None
         return NumericColumn(_widened(np.ma.filled(column, 0)), mask)
@@ -165,9 +160,7 @@ def _holds_numbers(column: Column) -> bool:
     try:
         values, missing = numeric(column)
     except NotANumber:
-        if isinstance(column, LazyColumn):
-            return column.any_match(_AMOUNT)
-        return any(map(re.compile(_AMOUNT).match, map(_spelling, column)))
+        return any(map(re.compile(_AMOUNT).match, set(map(_spelling, column))))
     except (OverflowError, AmbiguousNumber):  # numbers, though they make no one array
         return True
     return len(values) > 0 and (missing is None or not missing.all())
@@ -234,18 +227,13 @@ def present(attributes: Mapping[str, Column], name: str) -> Column:
 
 
 def edge_dicts(attributes: Mapping[str, Column], length: int) -> list[dict[str, Any]]:
-    """Each row's attributes, without its gaps. A stored column of numerals gives numbers."""
+    """Each row's attributes, without its gaps."""
     if isinstance(attributes, ChainMap):
         layers = [edge_dicts(layer, length) for layer in attributes.maps]
         return [dict(ChainMap(*row)) for row in zip(*layers, strict=True)]
     dicts: list[dict[str, Any]] = [{} for _ in range(length)]
     for name in attributes:
-        lazy = isinstance(attributes, LazyColumns)
-        rows, column = attributes._gather(name) if lazy else (None, attributes[name])  # type: ignore[attr-defined]
-        if isinstance(column, LazyColumn):
-            with suppress(InputError, OverflowError):
-                values, missing = column.numeric()
-                column = np.ma.array(values, mask=False if missing is None else missing)
+        rows, column = entries(attributes, name)
         places = range(length) if rows is None else rows.tolist()
         for row, value in zip(places, cells(column), strict=True):
             if value is not None or rows is not None:

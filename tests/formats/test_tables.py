@@ -1,5 +1,7 @@
 """CSV, TSV and edge lists, as people and programs write them."""
 
+import csv
+import pickle
 import random
 
 import networkx as nx
@@ -7,9 +9,9 @@ import pytest
 
 import mwuflow
 from mwuflow.errors import InputError, UnknownEnds
-from mwuflow.formats.tables import read_csv, read_edge_list
+from mwuflow.formats.tables.edges import read_csv, read_edge_list
 from mwuflow.formats.text import Text
-from mwuflow.network.columns import numeric_names
+from mwuflow.network.columns import numeric, numeric_names
 
 
 def parse(content, columns=None, reader=read_edge_list):
@@ -316,3 +318,17 @@ def test_numeric_columns_are_saved_as_numbers(tmp_path):
     mwuflow.save(mwuflow.max_flow(network, "a", "b"), tmp_path / "out.graphml")
     saved = nx.read_graphml(tmp_path / "out.graphml").edges["a", "b"]
     assert (saved["capacity"], saved["code"]) == (5, "007")
+
+
+def test_a_long_cell_leaves_the_limit_of_the_csv_module_alone():
+    network = parse(f'from,to,capacity,shape\na,b,-1,"{"1 2, " * 100_000}\n"')
+    assert (network.line_of_edge(0), csv.field_size_limit()) == (2, 128 * 1024)
+
+
+def test_columns_are_numbers_where_that_loses_nothing():
+    table = "from;to;capacity;code;note;cost\na;b;2,5;007;NA;1.000\nb;c;NA;1;x;2"
+    columns = pickle.loads(pickle.dumps(parse(table))).edge_attributes
+    assert columns["capacity"].tolist() == [2.5, None]
+    assert [columns[name][0] for name in ("code", "note", "cost")] == ["007", "NA", "1.000"]
+    with pytest.raises(InputError, match=r"line 2.*ambiguous"):
+        numeric(columns["cost"])

@@ -5,7 +5,7 @@ import re
 import warnings
 from typing import Any
 
-from mwuflow.formats.tables.syntax import after_comments
+from mwuflow.formats.tables.split import after_comments
 from mwuflow.formats.text import Text
 
 _OPENING = re.compile(rb"""[^{\n"]*+(?<=[ \t,;])\{(?:\}|['"].*\})[ \t]*\n""")

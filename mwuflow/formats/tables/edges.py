@@ -1,6 +1,8 @@
 """The rows of a table or an edge list as a network."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,10 +14,10 @@ from mwuflow.formats.header import check_counts
 from mwuflow.formats.tables.dictionaries import split_dictionaries
 from mwuflow.formats.tables.layout import header_or_edge, known_ends
 from mwuflow.formats.tables.matrix import as_matrix
+from mwuflow.formats.tables.numerals import all_digits, as_integers, has_leading_zero, is_word
 from mwuflow.formats.tables.preamble import Preamble, read_preamble, without_count_line
-from mwuflow.formats.tables.rows import Places, Rows, read_rows
-from mwuflow.formats.tables.syntax import after_comments, is_word
-from mwuflow.formats.tables.text_column import all_digits, as_integers
+from mwuflow.formats.tables.rows import Rows, read_rows
+from mwuflow.formats.tables.split import after_comments
 from mwuflow.formats.text import Text
 from mwuflow.network.columns import Column, SoleNumber, row_columns
 from mwuflow.network.end_names import names_an_amount
@@ -26,7 +28,10 @@ from mwuflow.network.table import check_filled, choose_ends, number_nodes, state
 _Numbered = tuple[Sequence[Any], Ints, Ints]
 
 
-def read_edges(text: Text, columns: Sequence[str] | None, prefer_blanks: bool) -> Network:
+def read_csv(
+    text: Text, columns: Sequence[str] | None = None, prefer_blanks: bool = False
+) -> Network:
+    """A table with any separator, since extensions often lie. `columns` names the two ends."""
     preamble, text = read_preamble(text)
     if after_comments(text.data) == len(text.data):
         check_counts(text, preamble.offset, 0, preamble.edges, 0)
@@ -53,8 +58,11 @@ def read_edges(text: Text, columns: Sequence[str] | None, prefer_blanks: bool) -
             row_columns(dictionaries) if dictionaries else _attributes(rows, ends, preamble)
         ),
         file=text.file,
-        line_of_edge=Places(text, rows.layout).line,
+        line_of_edge=replace(rows, table=None).line,
     )
+
+
+read_edge_list = partial(read_csv, prefer_blanks=True)
 
 
 def _ends(rows: Rows, columns: Sequence[str] | None, preamble: Preamble) -> Sequence[str]:
@@ -83,10 +91,10 @@ def _refuse_other_rows(rows: Rows, ends: Sequence[str]) -> None:
 
 
 def _attributes(rows: Rows, ends: Sequence[str], preamble: Preamble) -> Mapping[str, Column]:
-    values = rows.values(without=ends)
-    if rows.layout.header and not rows.layout.header[0]:
-        values.pop("column1", None)  # the row names of R or pandas
-    if rows.layout.header or not values or (len(values) > 1 and not preamble.konect):
+    header, names = rows.layout.header, rows.table.column_names
+    row_names = header and not header[0] and names[0] == "column1"  # as R and pandas write them
+    values = rows.without(list({*ends, *names[: bool(row_names)]})).columns()
+    if header or not values or (len(values) > 1 and not preamble.konect):
         return values
     names = ["weight", "time"] if preamble.konect else ["capacity"]
     return SoleNumber(zip(names + list(values)[len(names) :], values.values(), strict=False))
@@ -101,7 +109,7 @@ def _nodes(rows: Rows, ends: Sequence[str], preamble: Preamble) -> _Numbered:
     both = pa.chunked_array(tails.chunks + heads.chunks, pa.string())
     if preamble.nodes is not None:
         return _declared_nodes(rows, both, preamble.nodes)
-    numbers = None if _has_leading_zero(both) else as_integers(both)
+    numbers = None if has_leading_zero(both) else as_integers(both)
     return number_nodes(both if numbers is None else numbers)
 
 
@@ -112,12 +120,6 @@ def _like(ends: Any, others: Any) -> Any:
         if pc.all(pc.ends_with(ends, ".0")).as_py() and all_digits(whole):
             return whole
     return ends
-
-
-def _has_leading_zero(names: Any) -> bool:
-    """As numbers, 007 and 7 would be one node."""
-    zeros = names.filter(pc.starts_with(names, "0"))
-    return bool(pc.any(pc.not_equal(zeros, "0")).as_py())
 
 
 def _declared_nodes(rows: Rows, both: Any, count: int) -> _Numbered:

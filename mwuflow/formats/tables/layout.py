@@ -1,18 +1,13 @@
 """What a table's first lines show: its separator, title and header."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from mwuflow.formats.tables.syntax import (
-    BLANKS,
-    Record,
-    after_comments,
-    is_word,
-    looks_numeric,
-    records,
-)
+from mwuflow.formats.tables.numerals import is_word, looks_numeric
+from mwuflow.formats.tables.split import BLANKS, Record, after_comments, records
 from mwuflow.formats.text import Text
 from mwuflow.network.end_names import named_ends, names_an_amount, usual_ends
 
@@ -46,6 +41,11 @@ class Layout(NamedTuple):
         prose = any(is_word(cell) and looks_numeric(usual) for cell, usual in pairs)
         return not prose or any(map(looks_numeric, cells))
 
+    def may_be_row(self, line: Record) -> bool:
+        """Below the header, `#a,b` may also be a row that lacks a cell."""
+        tagged = self.separator != BLANKS and re.match(r"#\w", line.cells[0])
+        return self.fits(line) or bool(tagged and len(line.filled) > 1)
+
 
 def find_layout(text: Text, wanted: Sequence[str] | None, prefer_blanks: bool) -> Layout:
     start = after_comments(text.data)
@@ -66,7 +66,7 @@ def find_layout(text: Text, wanted: Sequence[str] | None, prefer_blanks: bool) -
     header = _commented_header(comments, first, wanted) or _header(text, rows, wanted)
     if header:
         below = [row for row in rows if row.start >= header.end]
-        names = [""] * _has_row_names(text, header, below) + header.cells
+        names = [""] * _lacks_corner(text, header, below) + header.cells
         return Layout(separator, names, header.start, header.end, (below or [header])[0].cells)
     layout = Layout(separator, None, first.start, first.start, first.cells)
     return layout._replace(body=next(filter(layout.fits, comments), first).start)
@@ -136,7 +136,7 @@ def _header(text: Text, rows: list[Record], wanted: Sequence[str] | None) -> Rec
             if recurs and len(row.cells) == 2 and (node_like or ends[0][-1].isdigit()):
                 raise header_or_edge(text, row.cells, row.start)
             return row
-        if _tops_a_matrix(row, below):
+        if _lacks_corner(text, row, below):
             return row
         if not has_number and not recurs and _heads_numbers(row, below):
             found = row
@@ -159,24 +159,15 @@ def header_or_edge(text: Text, cells: Sequence[str], offset: int) -> Exception:
     )
 
 
-def _is_short(header: Record, below: list[Record]) -> bool:
-    """Whether each row has a name of its own, and then one cell for each in the header."""
-    distinct = len({row.cells[0] for row in below}) == len(below) > 0
-    return distinct and all(len(row.cells) == len(header.cells) + 1 for row in below)
-
-
-def _tops_a_matrix(top: Record, below: list[Record]) -> bool:
-    """Whether this row, which has no corner cell, lists the names that start the rows below."""
-    names = [row.cells[0] for row in below]
-    whole = len(names) == len(top.cells) > 2 or len(top.cells) > len(names) > 3  # or a sample
-    return whole and _is_short(top, below) and set(names) <= set(top.cells)
-
-
-def _has_row_names(text: Text, header: Record, below: list[Record]) -> bool:
+def _lacks_corner(text: Text, top: Record, below: list[Record]) -> bool:
     """R gives row names no heading. They are quoted numbers, or the nodes of a matrix."""
+    names, width = {row.cells[0] for row in below}, len(top.cells)
+    if len(names) < len(below) or {len(row.cells) for row in below} != {width + 1}:
+        return False
     numbered = all(text.data.startswith(b'"', r.start) and r.cells[0].isdigit() for r in below)
-    listed = numbered and _is_short(header, below) and any(row.cells[-1] for row in below)
-    return listed or _tops_a_matrix(header, below)
+    if numbered and any(row.cells[-1] for row in below) and not any(map(looks_numeric, top.cells)):
+        return True
+    return names <= set(top.cells) and len(names) >= min(max(width, 3), 4)  # all, or a sample
 
 
 def _shape(row: Record) -> list[bool]:
@@ -185,9 +176,8 @@ def _shape(row: Record) -> list[bool]:
 
 def _heads_numbers(row: Record, below: list[Record]) -> bool:
     """Whether this row's words stand over columns of numbers."""
-    width = len(below[0].cells) if below else 0
-    names = [""] * (width == len(row.cells) + 1 and _is_short(row, below)) + row.cells
-    if width != len(names) or len(row.filled) < len(below[0].filled) - 1:
+    names, width = row.cells, len(row.cells)
+    if not below or width != len(below[0].cells) or len(row.filled) < len(below[0].filled) - 1:
         return False
     columns = zip(*(other.cells for other in below if len(other.cells) == width), strict=True)
     numeric = [

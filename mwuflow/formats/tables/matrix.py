@@ -4,19 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from mwuflow.formats.tables.rows import Rows
-from mwuflow.formats.tables.syntax import GAPS, is_word
-from mwuflow.formats.tables.text_column import TextColumn
-from mwuflow.network.columns import NotANumber, SoleNumber
+from mwuflow.formats.tables.numerals import is_word
+from mwuflow.formats.tables.rows import Rows, read_rows
+from mwuflow.formats.text import Text
+from mwuflow.network.columns import SoleNumber
 from mwuflow.network.demands import role
 from mwuflow.network.end_names import names_an_amount, usual_ends
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
 _DIAGONAL = {"0", "0.0", "", "-", "-1", "inf", "Inf", "NA"}
+
+
+def read_matrix(text: Text) -> Network:
+    """An adjacency matrix, also one that could pass for a list of edges."""
+    if (network := as_matrix(read_rows(text), declared=True)) is None:
+        raise text.error("an adjacency matrix is square, with any names the same along both sides")
+    return network
 
 
 def as_matrix(rows: Rows, declared: bool = False) -> Network | None:
@@ -28,7 +33,7 @@ def as_matrix(rows: Rows, declared: bool = False) -> Network | None:
     side = below.table[0].to_pylist()
     if len(side) == len(set(top[1:])) == width - 1 and set(side) == set(top[1:]):
         if declared or (width > 3 and not top[0].isdigit()) or not top[0] or rows.layout.header:
-            cells = replace(below, table=below.table.remove_column(0))
+            cells = below.without(table.column_names[:1])
             return _network(cells, side, top[1:], turned=role(top[0]) == 1)
         if width > 2 and _has_empty_diagonal(below, 1):
             raise _doubt(rows)
@@ -58,24 +63,16 @@ def _has_empty_diagonal(rows: Rows, shift: int) -> bool:
 def _doubt(rows: Rows) -> Exception:
     cause = "this could be an adjacency matrix or a list of edges"
     ends = " ".join(rows.layout.header[:2]) if rows.layout.header else "1 2"
-    return rows.text.error(f"{cause}: add --format matrix or --columns {ends}", rows.layout.start)
+    return rows.header_error(f"{cause}: add --format matrix or --columns {ends}")
 
 
 def _network(rows: Rows, side: Sequence[str], top: Sequence[str], turned: bool) -> Network:
     n, place = len(side), {name: index for index, name in enumerate(side)}
-    cells = pa.chunked_array([chunk for column in rows.table.columns for chunk in column.chunks])
-    cells = pc.if_else(pc.equal(cells, "-"), None, cells)
-    cells = pc.if_else(pc.is_in(cells, pa.array(GAPS)), "nan", cells)
-    column = TextColumn(cells, rows.text.file, lambda at: rows.line(at % n), rows.layout.separator)
-    try:
-        values = column.numeric().values
-    except NotANumber as bad:
-        cause = f"of an adjacency matrix has {bad.value!r:.40}: write a number, or 0 for no edge"
-        raise rows.error(bad.row % n, cause) from None
+    values = rows.grid(gap="nan").values
     if (unclear := ~((values >= 0) & (values < np.inf))).any():
         at = int(unclear.argmax())
-        raise rows.error(
-            at % n,
+        raise rows.cell_error(
+            at,
             f"of an adjacency matrix has {values[at]}, which is ambiguous, as it could mean no "
             "edge or no limit: write 0 for no edge, or list the edges one to a row",
         )

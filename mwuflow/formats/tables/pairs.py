@@ -23,10 +23,10 @@ def read_pairs(
     others = (rows.table[name].to_pylist() for name in names[2:] if rows.layout.header)
     if len(usual) > 1 or (not usual and any(None not in map(nodes.find, c) for c in others)):
         cause = "more than two columns could hold the pairs: head just two 'from' and 'to'"
-        raise text.error(cause, rows.layout.start)
+        raise rows.header_error(cause)
     if rows.layout.header and not usual and None not in map(nodes.find, ends):
         cause = "this row could be a header or a pair: put the header 'from,to' above it"
-        raise text.error(cause, rows.layout.start)
+        raise rows.header_error(cause)
     pairs = list(zip(*(rows.table[end].to_pylist() for end in ends), strict=True))
     for row, (source, sink) in enumerate(pairs):
         if source is None or sink is None:

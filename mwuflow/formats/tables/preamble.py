@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mwuflow.formats.tables.syntax import after_comments
+from mwuflow.formats.tables.split import after_comments
 from mwuflow.formats.text import Text
 
 _COUNT = rb"([0-9]{1,30})"
