@@ -20,7 +20,7 @@ def warn(message: str) -> None:
 
 
 def say_json(record: dict[str, Any]) -> None:
-    from mwuflow.formats.json_writer import write_json
+    from mwuflow.formats.json_text import write_json
 
     write_json(sys.stdout, record)
     sys.stdout.flush()

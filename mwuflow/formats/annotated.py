@@ -10,9 +10,9 @@ import numpy as np
 
 from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult
-from mwuflow.arrays import Ints, Number, Numbers
+from mwuflow.arrays import Ints, Numbers
 from mwuflow.errors import InputError
-from mwuflow.formats.edge_table import edge_table, node_names
+from mwuflow.formats.edge_table import LOAD_COLUMNS, edge_table, node_names
 from mwuflow.network.columns import Column, as_number, cells, entries
 from mwuflow.network.nodes import FileNodes
 
@@ -79,13 +79,17 @@ def free_name(name: str, taken: Collection[str]) -> str:
     return name
 
 
-def plain(value: Any) -> Number | str:
-    """A number as an int or a float, and anything else as text."""
-    if isinstance(value, bool | np.bool_):
-        return bool(value)
-    if not isinstance(value, str):
-        with suppress(ValueError):
-            return as_number(value)
+def plain(value: Any) -> Any:
+    """Ints, floats, bools and text, in lists, which may have gaps, and in dicts by name."""
+    if type(value) in (int, float, str, bool):
+        return value
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):
+        return [None if item is None else plain(item) for item in value]
+    with suppress(ValueError):
+        if not isinstance(value, str):
+            return bool(value) if isinstance(value, np.bool_) else as_number(value)
     return str(value)
 
 
@@ -104,7 +108,7 @@ def _rows(attributes: Mapping[str, Column], length: int) -> list[Row]:
         owners, column = entries(attributes, name)
         for row, value in zip(count() if owners is None else owners, cells(column), strict=False):
             if value is not None:
-                rows[row][str(name)] = value
+                rows[row][str(name)] = plain(value)
     return rows
 
 
@@ -140,12 +144,11 @@ def _nodes(result: Answer, names: list[str]) -> list[Row]:
 def _edge_columns(result: Answer, doubled: Ints) -> dict[str, Numbers]:
     network = result.network
     if isinstance(result, ConcurrentResult):
-        names = "load", "utilisation", "price"
         if not np.any(network.directed):
-            return {name: getattr(result, name) for name in names}
+            return {name: getattr(result, name) for name in LOAD_COLUMNS}
         # The two arcs of an edge whose directions share a lane both show that lane.
         lane = result.lanes.of_dart[np.r_[2 * np.arange(network.edge_count), 2 * doubled + 1]]
-        return {name: getattr(result, f"lane_{name}")[lane] for name in names}
+        return {name: getattr(result, f"lane_{name}")[lane] for name in LOAD_COLUMNS}
     table, columns = edge_table(result), {}
     against, cut_against = result.flow[doubled] < 0, ~result.source_side[network.tail[doubled]]
     for name, moves in {"flow": against, "utilisation": against, "in_cut": cut_against}.items():

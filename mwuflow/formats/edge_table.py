@@ -4,9 +4,12 @@ import math
 
 import numpy as np
 
+from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult, crossing
 from mwuflow.arrays import Floats, Numbers
 from mwuflow.network.network import Network
+
+LOAD_COLUMNS = "load", "utilisation", "price"
 
 
 def node_names(network: Network) -> Numbers:
@@ -28,6 +31,18 @@ def edge_table(result: FlowResult) -> dict[str, Numbers]:
         "utilisation": _utilisation(result.flow, capacity),
         "in_cut": in_cut,
     }
+
+
+def load_table(result: ConcurrentResult) -> dict[str, Numbers]:
+    """Where each direction has a capacity of its own, the reverse one has columns of its own."""
+    network, names = result.network, node_names(result.network)
+    per_lane = {"capacity": result.lanes.capacity}
+    per_lane |= {name: getattr(result, f"lane_{name}") for name in LOAD_COLUMNS}
+    columns = {"tail": names[network.tail], "head": names[network.head]}
+    columns |= {name: lanes[::2] for name, lanes in per_lane.items()}
+    if result.lanes.capacity[1::2].any():
+        columns |= {f"reverse_{name}": lanes[1::2] for name, lanes in per_lane.items()}
+    return columns
 
 
 def _utilisation(flow: Numbers, capacity: Numbers) -> Floats:

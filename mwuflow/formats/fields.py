@@ -7,6 +7,7 @@ import numpy as np
 
 from mwuflow.arrays import Bools, Ints, Number, Numbers
 from mwuflow.compiled.kernel import scanner
+from mwuflow.errors import InputError
 from mwuflow.formats.text import MINUS, NINE, POINT, ZERO, Text
 from mwuflow.network.columns import Column, parse_number
 from mwuflow.network.numbers import join, pack
@@ -67,6 +68,13 @@ class Fields(NamedTuple):
         numbers = self.numbers()
         return list(self.words()) if numbers is None else numbers
 
+    def amounts(self, meaning: str) -> Numbers:
+        """The fields as numbers. `meaning` is what the error calls one."""
+        if (numbers := self.numbers()) is None:
+            row = int(np.argmax([number_or_word(word) == word for word in self.words()]))
+            raise self._error(row, f"{meaning}: write a number like 2.5")
+        return numbers
+
     def plain_integers(self) -> Ints | None:
         """The fields as integers, if that loses nothing of their spelling, as it would in 007."""
         shape, digits, _ = self._digits()
@@ -77,14 +85,14 @@ class Fields(NamedTuple):
     def whole_numbers(self, meaning: str) -> Ints:
         """The fields as integers from 0 up. `meaning` is what the error calls one."""
         shape, digits, _ = self._digits()
-        wrong = np.flatnonzero((shape != _INTEGER) | (digits < 0))
-        if len(wrong):
-            raise self.text.error(
-                f"{next(self.only(wrong[:1]).words())[:40]!r} is not {meaning}: "
-                f"write a whole number of up to {_INT64_DIGITS} digits, with no sign",
-                self.start[wrong[0]],
-            )
+        if (wrong := (shape != _INTEGER) | (digits < 0)).any():
+            advice = f"write a whole number of up to {_INT64_DIGITS} digits, with no sign"
+            raise self._error(int(wrong.argmax()), f"{meaning}: {advice}")
         return digits
+
+    def _error(self, row: int, what: str) -> InputError:
+        word = self.text.data[self.start[row] : self.end[row]].decode()
+        return self.text.error(f"{word[:40]!r} is not {what}", self.start[row])
 
     def only(self, rows: Ints | Bools) -> "Fields":
         return Fields(self.text, self.start[rows], self.end[rows])

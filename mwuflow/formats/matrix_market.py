@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from mwuflow.arrays import Ints
-from mwuflow.formats.fields import number_or_word
 from mwuflow.formats.header import check_counts, check_last_number
+from mwuflow.formats.node_ids import pair_codes
 from mwuflow.formats.text import Text
 from mwuflow.formats.words import Lines, split_lines, unreadable
 from mwuflow.network.columns import SoleNumber
@@ -39,8 +39,13 @@ def read_matrix_market(text: Text) -> Network:
     # Not through scipy, which would round large integers and read 2,5 as 2.
     if sparse:
         tail, head = entries.node_indices(0, nodes), entries.node_indices(1, nodes)
-        if not directed:
-            _refuse_mirrored(entries, tail, head)
+        if not directed and (above := tail < head).any():  # these could be one edge, or two
+            pair = pair_codes(tail, head)
+            entries.require(
+                ~above | ~np.isin(pair, pair[tail > head]),
+                "its mirror image is stored too, though the matrix is symmetric. "
+                "Keep one triangle, or write 'general' in the banner",
+            )
     else:
         entries.require(np.arange(len(entries.width)) < declared, "the matrix is already full")
         tail, head, entries = _nonzero_places(entries, nodes, directed)
@@ -83,24 +88,9 @@ def _size(lines: Lines, sparse: bool, directed: bool) -> tuple[int, int]:
     return rows, counts[2] if sparse else rows * rows if directed else rows * (rows + 1) // 2
 
 
-def _refuse_mirrored(entries: Lines, tail: Ints, head: Ints) -> None:
-    """An entry and its mirror image could be one edge, or two."""
-    pair = np.minimum(tail, head).astype(np.int64) << 32 | np.maximum(tail, head)
-    above = tail < head
-    if above.any():
-        entries.require(
-            ~above | ~np.isin(pair, pair[tail > head]),
-            "its mirror image is stored too, though the matrix is symmetric. "
-            "Keep one triangle, or write 'general' in the banner",
-        )
-
-
 def _nonzero_places(entries: Lines, nodes: int, directed: bool) -> tuple[Ints, Ints, Lines]:
     """An array lists its columns in turn: if it is symmetric, from the diagonal down."""
-    values = entries.column(0)
-    if (numbers := values.numbers()) is None:
-        numbers = np.array(list(map(number_or_word, values.words())), object)
-        entries.require(np.array([type(n) is not str for n in numbers]), "write a number like 2.5")
+    numbers = entries.column(0).amounts("an entry")
     entries.require(
         (numbers >= 0) & (numbers != np.inf),
         "in a full matrix this could mean no edge. Write 0 for that, or use the coordinate layout",

@@ -8,9 +8,10 @@ import numpy as np
 from mwuflow.arrays import Ints, Numbers
 from mwuflow.formats.fields import Fields
 from mwuflow.formats.header import check_counts, check_last_number
+from mwuflow.formats.node_ids import pair_codes
 from mwuflow.formats.text import Text
 from mwuflow.formats.words import Lines, split_lines, unreadable
-from mwuflow.network.columns import Column, SoleNumber
+from mwuflow.network.columns import SoleNumber
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
@@ -34,12 +35,9 @@ def read_metis(text: Text) -> Network:
     loops = int(np.count_nonzero(tail == head))
     check_counts(text, header.offset, header.nodes, header.edges, (len(tail) + loops + 1) // 2)
     if len(outside := np.flatnonzero((head < 0) | (head >= header.nodes))):
-        raise text.error(
-            f"the neighbour {head[outside[0]] + 1} is outside the declared range of 1 to "
-            f"{header.nodes:,}: correct it or the header",
-            neighbours.start[outside[0]],
-        )
-    weights = _weights(lines.words.only(places + 1)) if header.weighted else None
+        cause = f"node {head[outside[0]] + 1} is outside the declared range, 1 to {header.nodes:,}"
+        raise text.error(f"{cause}: correct it or the header", neighbours.start[outside[0]])
+    weights = lines.words.only(places + 1).amounts("an edge weight") if header.weighted else None
     _check_listed_at_both_ends(neighbours, tail, head, weights)
     # Any other last number is vouched for by the listing at the edge's other end.
     if len(lines.width) and not (len(tail) and tail[-1] == len(lines.width) - 1 != head[-1]):
@@ -51,7 +49,9 @@ def read_metis(text: Text) -> Network:
         head[kept].astype(np.int32),
         directed=False,
         edge_attributes={} if weights is None else SoleNumber(weight=weights[kept]),
-        node_attributes=_node_attributes(header, lines),
+        node_attributes={
+            name: lines.column(at).column() for at, name in enumerate(header.node_columns)
+        },
         symmetric=True,
         file=text.file,
         line_of_edge=neighbours.only(kept).line,
@@ -67,12 +67,14 @@ def _parse(lines: Lines) -> tuple[_Header, Lines]:
     body = lines.only(slice(filled[0] + 1, filled[-1] + 1))
     if len(filled) - 1 == header.nodes:  # then no empty line stands for a node
         body = body.filled()
-    if len(body.width) > header.nodes:
-        raise lines.words.text.error(
-            f"there are more lines than the {header.nodes:,} declared nodes: correct the count, "
-            "or remove empty lines that do not stand for a node without edges",
-            body.offset[header.nodes],
-        )
+    body.require(
+        np.arange(len(body.width)) < header.nodes,
+        f"there are more lines than the {header.nodes:,} declared nodes. Correct the count, "
+        "or remove empty lines that do not stand for a node without edges",
+    )
+    if header.node_columns and len(body.width) < header.nodes:
+        advice = f"only {len(body.width):,} nodes follow. Fetch the file again if it was cut short"
+        raise unreadable(lines.words.text, header.offset, advice)
     return header, body
 
 
@@ -104,16 +106,10 @@ def _listings(header: _Header, lines: Lines) -> tuple[Ints, Ints]:
     return tail, shift[tail] + step * np.arange(len(tail), dtype=np.int32)
 
 
-def _weights(fields: Fields) -> Numbers:
-    numbers = fields.numbers()
-    # Without an array of numbers, some field is not whole either, and its error is raised.
-    return fields.whole_numbers("an edge weight") if numbers is None else numbers
-
-
 def _check_listed_at_both_ends(
     neighbours: Fields, tail: Ints, head: Ints, weights: Numbers | None
 ) -> None:
-    pair = np.minimum(tail, head) << 32 | np.maximum(tail, head)
+    pair = pair_codes(tail, head)
     up, down = (_in_order(np.flatnonzero(way), pair, weights) for way in (tail < head, tail > head))
     shared = min(len(up), len(down))
     differ = pair[up[:shared]] != pair[down[:shared]]
@@ -139,13 +135,3 @@ def _in_order(listings: Ints, pair: Ints, weights: Numbers | None) -> Ints:
         parallel = listings[places]
         listings[places] = parallel[np.lexsort((weights[parallel], pair[parallel]))]
     return listings
-
-
-def _node_attributes(header: _Header, lines: Lines) -> dict[str, Column]:
-    if header.node_columns and len(lines.width) < header.nodes:
-        raise lines.words.text.error(
-            f"the header declares {header.nodes:,} nodes with a {header.node_columns[0]} but the "
-            f"file holds {len(lines.width):,}: fetch it again if it was cut short",
-            header.offset,
-        )
-    return {name: lines.column(place).column() for place, name in enumerate(header.node_columns)}

@@ -1,32 +1,37 @@
-"""Finding the ends of edges among nodes whose ids are text."""
+"""Finding the ends of edges among nodes that have ids."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
 from mwuflow.arrays import Ints
-from mwuflow.formats.text import Text
+from mwuflow.errors import InputError
 
-Offsets = Sequence[int] | Ints
+Refusal = Callable[[int, str], InputError]  # from a row and the cause
 
 
-class IdIndex:
-    """`nodes` and `edges` are where each starts in the text."""
+def index_ids(ids: Sequence[Any], error: Refusal) -> dict[Any, int]:
+    index = dict(zip(ids, range(len(ids)), strict=True))
+    if len(index) < len(ids):
+        first: dict[Any, int] = {}
+        row = next(i for i, name in enumerate(ids) if first.setdefault(name, i) != i)
+        raise error(row, f"a second node has the id {ids[row]!r:.60}: give each its own")
+    return index
 
-    def __init__(self, text: Text, ids: Sequence[str], nodes: Offsets, edges: Offsets) -> None:
-        self._text, self._edges = text, edges
-        self.rows = dict(zip(ids, range(len(ids)), strict=True))
-        if len(self.rows) < len(ids):
-            first: dict[str, int] = {}
-            row = next(i for i, name in enumerate(ids) if first.setdefault(name, i) != i)
-            cause = f"a second node has the id {ids[row][:60]!r}: give each its own"
-            raise text.error(cause, nodes[row])
 
-    def find(self, end: str, wanted: Sequence[str]) -> Ints:
-        found = np.fromiter(map(self.rows.get, wanted, repeat(-1)), np.int32, len(wanted))
-        if found.min(initial=0) < 0:
-            row = int(found.argmin())
-            cause = f"the edge's {end}, {wanted[row][:60]!r}, is no node's id"
-            raise self._text.error(f"{cause}: correct it, or add that node", self._edges[row])
-        return found
+def find_ends(index: dict[Any, int], end: str, wanted: Sequence[Any], error: Refusal) -> Ints:
+    found = np.fromiter(map(index.get, wanted, repeat(-1)), np.int32, len(wanted))
+    if found.min(initial=0) < 0:
+        row = int(found.argmin())
+        cause = f"the edge's {end}, {wanted[row]!r:.60}, is no node's id"
+        raise error(row, f"{cause}: correct it, or add that node")
+    return found
+
+
+def pair_codes(tail: Ints, head: Ints, ordered: bool = False) -> Ints:
+    """One number for each edge, which is the same for edges between the same nodes."""
+    if not ordered:
+        tail, head = np.minimum(tail, head), np.maximum(tail, head)
+    return tail.astype(np.int64) << 32 | head

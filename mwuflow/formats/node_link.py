@@ -8,12 +8,12 @@ import numpy as np
 
 from mwuflow.arrays import Ints
 from mwuflow.errors import InputError
-from mwuflow.formats.json_syntax import line_of_item, parse_json
+from mwuflow.formats.json_text import line_of_item, parse_json
+from mwuflow.formats.node_ids import find_ends, index_ids, pair_codes
 from mwuflow.formats.text import Text
 from mwuflow.network.columns import row_columns
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
-from mwuflow.network.numbers import pack
 
 
 class _Records(NamedTuple):
@@ -24,7 +24,7 @@ class _Records(NamedTuple):
     rows: list[dict[str, Any]]
 
     def error(self, row: int, complaint: str) -> InputError:
-        cause = f"{self.key}[{row}] {complaint}"  # the whole file is often one line
+        cause = f"{self.key}[{row}]: {complaint}"  # the whole file is often one line
         return InputError(cause, self.text.file, line_of_item(self.text, self.key, row))
 
     def take(self, name: str) -> list[Any]:
@@ -33,7 +33,7 @@ class _Records(NamedTuple):
         if set(map(type, ids)) <= {int, str}:
             return ids
         if None in ids:
-            raise self.error(ids.index(None), f'has no "{name}": give it one')
+            raise self.error(ids.index(None), f'there is no "{name}": add it')
         return list(map(_hashable, ids))
 
 
@@ -43,12 +43,14 @@ def read_node_link(text: Text) -> Network:
     directed = _flag(text, document, "directed")
     sources, targets = edges.take("source"), edges.take("target")
     ids = _node_ids(nodes, ends_are_text=bool(sources) and isinstance(sources[0], str))
-    names = _names(nodes, ids)
-    position = {node: row for row, node in enumerate(ids)}
-    tail = _find(edges, "source", sources, position)
-    head = _find(edges, "target", targets, position)
+    # An escape can spell half a character, which no output could hold.
+    names = [str(node).encode(errors="backslashreplace").decode() for node in ids]
+    index = index_ids(ids, nodes.error)  # 1 and 1.0 are one id
+    index_ids(names, nodes.error)  # and 1 and "1" would be one name
+    tail = find_ends(index, "source", sources, edges.error)
+    head = find_ends(index, "target", targets, edges.error)
     if _flag(text, document, "multigraph") is False:
-        _refuse_repeats(edges, tail, head, directed)
+        _refuse_repeats(edges, pair_codes(tail, head, ordered=directed is not False))
     graph = document.get("graph")
     return Network(
         FileNodes(names),
@@ -76,7 +78,7 @@ def _records(text: Text, document: Any, *keys: str) -> _Records:
     records = _Records(text, found[0], document[found[0]])
     if set(map(type, records.rows)) - {dict}:
         row = [type(row) is dict for row in records.rows].index(False)
-        raise records.error(row, "is not an object: write its keys and values between braces")
+        raise records.error(row, "this is not an object: write its keys and values between braces")
     return records
 
 
@@ -104,45 +106,16 @@ def _node_ids(nodes: _Records, ends_are_text: bool) -> list[Any]:
     places = {str(place): place for place in range(len(nodes.rows))}
     for row, node in enumerate(nodes.rows):
         if places.get(str(node.get("name")), row) != row:
-            complaint = f"has the name {node['name']!r}, which is also another node's place"
+            complaint = f"the name {node['name']!r} is also another node's place"
             raise nodes.error(row, f'{complaint}: give each node the "id" that its edges use')
     return list(places.values())
 
 
-def _names(nodes: _Records, ids: list[Any]) -> list[str]:
-    # An escape can spell half a character, which no output could hold.
-    names = [str(node).encode(errors="backslashreplace").decode() for node in ids]
-    for column in (ids, names):  # 1 and 1.0 are one id, and 1 and "1" would be one name
-        if len(set(column)) < len(column):
-            first: dict[Any, int] = {}
-            row = next(i for i, node in enumerate(column) if first.setdefault(node, i) != i)
-            raise nodes.error(row, f"repeats the id {names[row]:.60}: give each node its own")
-    return names
-
-
-def _find(edges: _Records, end: str, wanted: list[Any], position: dict[Any, int]) -> Ints:
-    ids, places = wanted, np.arange(len(wanted))
-    if set(map(type, wanted)) == {int}:  # looking each up once, in order, is faster
-        numbers, places = np.unique(pack(wanted), return_inverse=True)
-        ids = numbers.tolist()
-    try:
-        return np.fromiter(map(position.__getitem__, ids), np.int32, len(ids))[places]
-    except KeyError as unknown:
-        node = unknown.args[0]
-        complaint = f"has the {end} {node!r:.60}, which is no node's id"
-        raise edges.error(
-            wanted.index(node), f"{complaint}: correct it, or add that node"
-        ) from None
-
-
-def _refuse_repeats(edges: _Records, tail: Ints, head: Ints, directed: bool | None) -> None:
+def _refuse_repeats(edges: _Records, pairs: Ints) -> None:
     """networkx would keep the last of them, where other formats add them up."""
-    if directed is False:
-        tail, head = np.minimum(tail, head), np.maximum(tail, head)
-    pairs = tail.astype(np.int64) << 32 | head
     ordered = np.sort(pairs)
     if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
         raise edges.error(
             int(np.flatnonzero(pairs == repeated[0])[1]),
-            'repeats an edge, though "multigraph" is false: remove it, or write true to count both',
+            'this repeats an edge: remove it, or set "multigraph" to true to count both',
         )

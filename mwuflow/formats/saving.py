@@ -9,30 +9,26 @@ from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
 from mwuflow.formats.atomic import atomic_text, destination
-from mwuflow.formats.edge_table import edge_table
+from mwuflow.formats.edge_table import edge_table, load_table
 from mwuflow.formats.gml.writer import write_gml
 from mwuflow.formats.graphml.writer import write_graphml
-from mwuflow.formats.solution.concurrent import write_edges, write_routing
+from mwuflow.formats.solution.concurrent import write_routing
 from mwuflow.formats.solution.writer import write_solution
 from mwuflow.formats.tables.writer import write_csv
 from mwuflow.network.network import Network
 
 Writer = Callable[[TextIO, Any], None]
 
-
-def _write_edges(stream: TextIO, result: FlowResult) -> None:
-    write_csv(stream, {name: column.tolist() for name, column in edge_table(result).items()})
-
-
 WRITERS: dict[str, Writer] = {
-    ".csv": _write_edges,
+    ".csv": lambda stream, result: write_csv(stream, edge_table(result)),
     ".json": write_solution,
     ".gml": write_gml,
     ".graphml": write_graphml,
 }
-
-
-CONCURRENT_WRITERS = WRITERS | {".csv": write_edges, ".json": write_routing}
+CONCURRENT_WRITERS = WRITERS | {
+    ".csv": lambda stream, result: write_csv(stream, load_table(result)),
+    ".json": write_routing,
+}
 ROW_WRITERS: dict[str, Writer] = {".csv": lambda stream, rows: write_csv(stream, rows.columns())}
 
 

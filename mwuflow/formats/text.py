@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -30,6 +30,8 @@ MAX_EXPANSION = 300  # graph files shrink 3 to 100 times
 FREE_EXPANSION = 64_000_000  # bytes that any compressed file may expand to
 
 NEWLINE, SPACE, QUOTE, HASH, PERCENT, MINUS, POINT, ZERO, NINE = b'\n "#%-.09'
+
+CUT_SHORT = "or fetch the file again if it was cut short"
 
 _CHUNK = 1 << 15
 _CONTAINERS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how zip and old Office files begin
@@ -67,6 +69,9 @@ class Text:
 
     def rest_of_line(self, offset: int) -> str:
         return self.data[offset : self.data.index(b"\n", offset)].decode()
+
+    def row_error(self, offsets: Offsets) -> Callable[[int, str], InputError]:
+        return lambda row, cause: self.error(cause, offsets[row])
 
     def error(self, cause: str, offset: int | None = None) -> InputError:
         return InputError(cause, self.file, None if offset is None else self.line_at(offset))

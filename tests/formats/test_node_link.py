@@ -38,7 +38,7 @@ def test_nodes_without_ids_go_by_place(load):
         (SAMPLE.replace("5", "1e999"), 3, "not a usable number"),
         (SAMPLE.replace("5", "9" * 5000), 3, "4,300 digits"),
         (SAMPLE.replace('"source": 1', '"source": "1"'), 3, "no node's id"),
-        (SAMPLE.replace('"[b"', '"1"'), 1, "repeats the id"),
+        (SAMPLE.replace('"[b"', '"1"'), 1, "a second node has the id"),
         (SAMPLE.replace("5}", '5},\n{"source": "[b", "target": 1}'), 4, "repeats an edge"),
         (SAMPLE.replace('"directed": false,', ""), None, "--directed"),
     ],

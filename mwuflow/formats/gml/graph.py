@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from mwuflow.arrays import Bools, Ints
-from mwuflow.errors import InputError
 from mwuflow.formats.fields import Fields, number_or_word
 from mwuflow.formats.gml.syntax import OPEN, ROOT, Tree, parse_tree
-from mwuflow.formats.gml.values import Blocks, as_dict, as_text, blocks, fields, spelled
-from mwuflow.formats.node_ids import IdIndex
+from mwuflow.formats.gml.values import Blocks, as_dict, as_text, blocks, fields, grouped, spelled
+from mwuflow.formats.node_ids import find_ends, index_ids
 from mwuflow.formats.text import Text
 from mwuflow.network.columns import spellings
 from mwuflow.network.network import Network
@@ -25,6 +24,8 @@ def read_gml(text: Text) -> Network:
     nodes = Blocks(tree, _members(tree, graph, "node", "id"))
     edges = Blocks(tree, _members(tree, graph, "edge", "source"))
     ids, tail, head = _ids_and_ends(nodes, edges)
+    is_attribute = tree.parent == graph
+    is_attribute[nodes.rows] = is_attribute[edges.rows] = False
     return Network(
         FileNodes(ids, _labels(nodes)),
         tail,
@@ -32,14 +33,10 @@ def read_gml(text: Text) -> Network:
         _direction(tree, graph, edges),
         edges.columns(hidden=["source", "target", *spellings("directed", edges.by_key)]),
         nodes.columns(hidden=["id"]),
-        _graph_attributes(tree, graph, nodes.rows, edges.rows),
+        as_dict(tree, np.flatnonzero(is_attribute)),
         file=text.file,
         line_of_edge=fields(tree, edges.rows).line,
     )
-
-
-def _error(tree: Tree, entry: int, cause: str) -> InputError:
-    return tree.text.error(cause, tree.start[entry])
 
 
 def _graph_block(tree: Tree) -> int:
@@ -48,7 +45,7 @@ def _graph_block(tree: Tree) -> int:
     if not len(graphs):
         raise tree.text.error("there is no 'graph [ ... ]' block: if this is not GML, use --format")
     if len(graphs) > 1:
-        raise _error(tree, graphs[1], "a second graph starts here: give each a file of its own")
+        raise tree.error(graphs[1], "a second graph starts here: give each a file of its own")
     return int(graphs[0])
 
 
@@ -60,14 +57,8 @@ def _members(tree: Tree, graph: int, kind: str, telling_key: str) -> Ints:
         strays, _ = Blocks(tree, found[~inside]).entries(telling_key)
         if len(strays):
             cause = f"this {kind} is not directly inside the graph: move it, or check the brackets"
-            raise _error(tree, strays[0], cause)
+            raise tree.error(strays[0], cause)
     return found[inside]
-
-
-def _graph_attributes(tree: Tree, graph: int, nodes: Ints, edges: Ints) -> dict[str, Any]:
-    is_attribute = tree.parent == graph
-    is_attribute[nodes] = is_attribute[edges] = False
-    return as_dict(tree, np.flatnonzero(is_attribute))
 
 
 def _ids_and_ends(nodes: Blocks, edges: Blocks) -> tuple[Sequence[Any], Ints, Ints]:
@@ -82,17 +73,15 @@ def _ids_and_ends(nodes: Blocks, edges: Blocks) -> tuple[Sequence[Any], Ints, In
         if tail is not None and head is not None and np.diff(rising).all():
             in_step = (np.diff(numbers) == 1).all()
             return range(rising[0], rising[-1] + 1) if in_step else numbers.tolist(), tail, head
-    tree, ids = nodes.tree, list(map(as_text, spans.words()))
-    index = IdIndex(tree.text, ids, tree.start[nodes.rows], tree.start[edges.rows])
+    ids, error = list(map(as_text, spans.words())), spans.text.row_error
+    index = index_ids(ids, error(spans.start))
     names = {end: list(map(as_text, wanted.words())) for end, wanted in ends.items()}
-    if strays := set().union(*names.values()).difference(index.rows):
-        by_value: dict[Any, list[int]] = {}  # 1.0 means the node 1, unless another is worth 1 too
-        for row, name in enumerate(ids):
-            by_value.setdefault(number_or_word(name), []).append(row)
-        for name in strays:
-            if len(rows := by_value.get(number_or_word(name), [])) == 1:
-                index.rows[name] = rows[0]
-    return ids, index.find("source", names["source"]), index.find("target", names["target"])
+    if strays := set().union(*names.values()).difference(index):
+        # 1.0 means the node 1, unless another is worth 1 too.
+        by_value = grouped(map(number_or_word, ids), range(len(ids)))
+        index |= {n: row for n in strays if type(row := by_value.get(number_or_word(n))) is int}
+    tail, head = (find_ends(index, end, names[end], error(ends[end].start)) for end in ends)
+    return ids, tail, head
 
 
 def _find_integers(rising: Ints, order: Ints, ends: Fields) -> Ints | None:
@@ -114,7 +103,7 @@ def _required(table: Blocks, kind: str, name: str) -> Fields:
         row = np.argmax(counts != 1)
         amount = "more than one" if counts[row] else "no"
         cause = f"this {kind} has {amount} {name}: give it exactly one"
-        raise _error(table.tree, table.rows[row], cause)
+        raise table.tree.error(table.rows[row], cause)
     return fields(table.tree, entries)
 
 
@@ -132,7 +121,7 @@ def _labels(nodes: Blocks) -> list[str | None] | None:
     for entry, row, word in zip(entries, rows.tolist(), fields(tree, entries).words(), strict=True):
         label = None if word[0] == "[" else as_text(word)
         if labels[row] not in (None, label):
-            raise _error(tree, entry, f"this node has a second {key}: keep one")
+            raise tree.error(entry, f"this node has a second {key}: keep one")
         labels[row] = label
     return labels
 
@@ -141,15 +130,15 @@ def _direction(tree: Tree, graph: int, edges: Blocks) -> bool | Bools:
     """The graph's `directed`, which an edge's own overrides."""
     entries = spelled(tree, "directed")
     if len(outside := entries[tree.parent[entries] == ROOT]):
-        raise _error(tree, outside[0], "'directed' is outside the graph: move it into 'graph [ ]'")
+        raise tree.error(outside[0], "'directed' is outside the graph: move it into 'graph [ ]'")
     entries = entries[np.isin(tree.parent[entries], np.append(edges.rows, graph))]
     stated: dict[int, bool] = {}
     owners, words = tree.parent[entries].tolist(), fields(tree, entries).words()
     for entry, owner, word in zip(entries, owners, words, strict=True):
         if (flag := _DIRECTED.get(word.strip('"').lower())) is None:
-            raise _error(tree, entry, f"'directed' is {word[:40]!r}: write 1 or 0")
+            raise tree.error(entry, f"'directed' is {word[:40]!r}: write 1 or 0")
         if stated.setdefault(owner, flag) != flag:
-            raise _error(tree, entry, "this is both directed and not: keep one 'directed'")
+            raise tree.error(entry, "this is both directed and not: keep one 'directed'")
     default = stated.pop(graph, False)
     if not stated:
         return default

@@ -11,7 +11,8 @@ import numpy as np
 
 from mwuflow.arrays import Ints
 from mwuflow.compiled.kernel import scanner, subroutine
-from mwuflow.formats.text import HASH, MAX_DEPTH, NEWLINE, QUOTE, SPACE, Text
+from mwuflow.errors import InputError
+from mwuflow.formats.text import CUT_SHORT, HASH, MAX_DEPTH, NEWLINE, QUOTE, SPACE, Text
 
 MAX_KEYS = 50_000  # so that a key's number takes 16 bits
 ROOT = 0  # the entry that stands for the whole file
@@ -28,13 +29,12 @@ _BARE_ID = re.compile(
     rb'(?m)^([ \t]*+(?:id|source|target)[ \t]++)(?![0-9]++$)([^"\n]*[^"\s])(?<!\s[][])[ \t]*+$'
 )
 _DONE, _NO_KEY, _NO_VALUE, _OPEN_STRING, _OPEN_BLOCK, _STRAY_CLOSE, _DEEP, _MANY_KEYS = range(8)
-_CUT_SHORT = "or fetch the file again if it was cut short"
 _FAULTS = {
     _NO_KEY: "expected a key but found {found!r}: give every key one value, "
     "and put text with spaces between double quotes",
-    _NO_VALUE: f"the key at {{found!r}} has no value: add one, {_CUT_SHORT}",
-    _OPEN_STRING: f"the string {{found!r}} never ends: add its closing quote, {_CUT_SHORT}",
-    _OPEN_BLOCK: f"the block that opens here never ends: add the missing ']', {_CUT_SHORT}",
+    _NO_VALUE: f"the key at {{found!r}} has no value: add one, {CUT_SHORT}",
+    _OPEN_STRING: f"the string {{found!r}} never ends: add its closing quote, {CUT_SHORT}",
+    _OPEN_BLOCK: f"the block that opens here never ends: add the missing ']', {CUT_SHORT}",
     _STRAY_CLOSE: "this ']' closes nothing: remove it, or add the missing '['",
     _DEEP: f"blocks are nested past the limit of {MAX_DEPTH} levels: look for missing ']'",
     _MANY_KEYS: f"there are more different keys than the limit of {MAX_KEYS:,}: remove unused ones",
@@ -50,6 +50,9 @@ class Tree(NamedTuple):
     parent: Ints
     start: Ints
     end: Ints
+
+    def error(self, entry: int, cause: str) -> InputError:
+        return self.text.error(cause, self.start[entry])
 
 
 def parse_tree(text: Text) -> Tree:

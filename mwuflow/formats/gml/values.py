@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html.entities import html5
 from typing import Any
 
@@ -35,10 +35,15 @@ def blocks(tree: Tree, name: str) -> Ints:
 
 def as_dict(tree: Tree, entries: Ints) -> dict[str, Any]:
     """Entries of one block. A repeated key gives a list."""
-    found: dict[str, list[Any]] = {}
-    for key, value in zip(tree.key[entries].tolist(), values(tree, entries), strict=True):
-        found.setdefault(tree.names[key], []).append(value)
-    return {name: _one_or_all(repeats) for name, repeats in found.items()}
+    return grouped(map(tree.names.get, tree.key[entries].tolist()), values(tree, entries))
+
+
+def grouped(keys: Iterable[Any], items: Iterable[Any]) -> dict[Any, Any]:
+    """Each key's item, or a list if it has several."""
+    found: dict[Any, list[Any]] = {}
+    for key, item in zip(keys, items, strict=True):
+        found.setdefault(key, []).append(item)
+    return {key: repeats[0] if len(repeats) == 1 else repeats for key, repeats in found.items()}
 
 
 class Blocks:
@@ -71,14 +76,8 @@ class Blocks:
         if not (rows[1:] == rows[:-1]).any():
             numbers = None if name == "label" else fields(self.tree, entries).numbers()
             return Entries(rows, list(values(self.tree, entries)) if numbers is None else numbers)
-        found: dict[int, list[Any]] = {}
-        for row, value in zip(rows.tolist(), values(self.tree, entries), strict=True):
-            found.setdefault(row, []).append(value)
-        return Entries(np.array(list(found)), list(map(_one_or_all, found.values())))
-
-
-def _one_or_all(repeats: list[Any]) -> Any:
-    return repeats[0] if len(repeats) == 1 else repeats
+        found = grouped(rows.tolist(), values(self.tree, entries))
+        return Entries(np.array(list(found)), list(found.values()))
 
 
 def values(tree: Tree, entries: Ints) -> Iterator[Any]:

@@ -6,9 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-import numpy as np
-
-from mwuflow.formats.annotated import Answer, Row, annotated, place, plain, vacate
+from mwuflow.formats.annotated import Answer, Row, annotated, place, vacate
 
 _NEEDS_ENTITY = re.compile(r'[^ -~]|[&"]')
 _SMALL_ID = re.compile(r"0|[1-9][0-9]{0,8}")
@@ -54,14 +52,11 @@ def _key(name: str) -> str:
 
 
 def _entry(key: str, value: Any, indent: str) -> str:
-    if type(value) not in (int, float, str):
-        value = value.tolist() if isinstance(value, np.ndarray) else value
-        if isinstance(value, dict):
-            inner = "".join(_entry(_key(str(k)), v, indent + "  ") for k, v in value.items())
-            return f"{indent}{key} [\n{inner}{indent}]\n"
-        if value is None or isinstance(value, list | tuple):
-            return "".join(_entry(key, item, indent) for item in value or ())
-        value = plain(value)
+    if type(value) is dict:
+        inner = "".join(_entry(_key(name), item, indent + "  ") for name, item in value.items())
+        return f"{indent}{key} [\n{inner}{indent}]\n"
+    if type(value) is list:
+        return "".join(_entry(key, item, indent) for item in value if item is not None)
     return f"{indent}{key} {_spelled(value)}\n"
 
 

@@ -1,6 +1,6 @@
 """GraphML: `<graph edgedefault="directed"> <node id="a"/> <edge source="a" target="b"/> ...`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from mwuflow.arrays import Bools, Ints
 from mwuflow.formats.graphml.columns import BOOLEANS, data_columns, read_keys
 from mwuflow.formats.graphml.elements import Document
-from mwuflow.formats.node_ids import IdIndex
+from mwuflow.formats.node_ids import find_ends, index_ids
 from mwuflow.formats.text import Text
 from mwuflow.network.columns import Column, cells, spellings
 from mwuflow.network.network import Network
@@ -23,8 +23,9 @@ def read_graphml(text: Text) -> Network:
     graphs, nodes, edges = document.graphs, document.nodes, document.edges
     if not graphs.offsets:
         raise text.error("there is no <graph> inside a <graphml> element: export it as GraphML")
-    index = IdIndex(text, document.ids, nodes.offsets, edges.offsets)
-    tail, head = index.find("source", document.sources), index.find("target", document.targets)
+    index = index_ids(document.ids, text.row_error(nodes.offsets))
+    tail = find_ends(index, "source", document.sources, text.row_error(edges.offsets))
+    head = find_ends(index, "target", document.targets, text.row_error(edges.offsets))
     directed, keys = _direction(document), read_keys(document)
     graphs.own.clear()
     doubt = _drawn_otherwise(document, directed)
@@ -40,12 +41,8 @@ def read_graphml(text: Text) -> Network:
         {name: value for name in about if (value := cells(about[name][:1])[0]) is not None},
         direction_doubt=doubt,
         file=text.file,
-        line_of_edge=partial(_line, text, edges.offsets),
+        line_of_edge=partial(text.line_of, edges.offsets),
     )
-
-
-def _line(text: Text, offsets: Sequence[int], row: int) -> int:
-    return text.line_at(offsets[row])
 
 
 def _labels(columns: Mapping[str, Column], ids: list[str]) -> list[str | None] | None:
@@ -91,5 +88,5 @@ def _drawn_otherwise(document: Document, directed: bool | Bools | None) -> tuple
     for row in document.unlike_arcs:
         if one_way[row]:
             cause = "this edge is saved as one-way, but its arrowheads say otherwise"
-            return cause, _line(document.text, document.edges.offsets, row)
+            return cause, document.text.line_of(document.edges.offsets, row)
     return None

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from mwuflow.formats.annotated import Answer, Row, annotated, free_name, place, plain
+from mwuflow.formats.annotated import Answer, Row, annotated, free_name, place
 
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
@@ -53,12 +53,10 @@ def _declare(stream: TextIO, domain: str, rows: list[Row]) -> Iterator[str]:
 def _flatten(row: Row) -> None:
     """GraphML has no nested values, so a dict becomes `graphics.x` and the like."""
     for name in [name for name, value in row.items() if isinstance(value, dict)]:
-        inner = ((key, value) for key, value in row.pop(name).items() if value is not None)
-        row.update((free_name(f"{name}.{key}", row), value) for key, value in inner)
+        row.update((free_name(f"{name}.{key}", row), item) for key, item in row.pop(name).items())
     for name, value in row.items():
-        if isinstance(value, dict | list | tuple):
-            value = json.dumps(value, ensure_ascii=False, default=plain, skipkeys=True)
-        row[name] = plain(value)
+        if isinstance(value, dict | list):
+            row[name] = json.dumps(value, ensure_ascii=False)
 
 
 def _type(column: list[Any]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mwuflow.answer.result import FlowResult
-from mwuflow.formats.json_writer import finite
+from mwuflow.formats.json_text import finite
 
 
 def answer_record(result: FlowResult) -> dict[str, Any]:

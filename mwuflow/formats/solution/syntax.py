@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from mwuflow.answer.result import StopReason
 from mwuflow.errors import InputError
-from mwuflow.formats.json_syntax import parse_json
+from mwuflow.formats.json_text import parse_json
 from mwuflow.formats.solution.writer import KIND, VERSION
 from mwuflow.formats.text import load_text
 

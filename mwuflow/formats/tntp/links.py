@@ -9,7 +9,7 @@ import numpy as np
 
 from mwuflow.arrays import Ints
 from mwuflow.formats.header import check_counts, check_last_number
-from mwuflow.formats.text import Text
+from mwuflow.formats.text import CUT_SHORT, Text
 from mwuflow.formats.tntp.metadata import COMMENTS, Metadata, read_metadata
 from mwuflow.formats.words import Lines, split_lines, unreadable
 from mwuflow.network.columns import Entries, LazyColumns
@@ -20,7 +20,7 @@ _USUAL_NAMES = ["capacity", "length", "free_flow_time", "b", "power", "speed", "
 _ENDS = 2  # columns before the attributes
 _MAX_COLUMNS = 1000
 _LINKS, _NODES = "NUMBER OF LINKS", "NUMBER OF NODES"
-_ORIGIN = re.compile(rb"(?im)^[ \t]*origin\b")
+_ORIGIN = re.compile(rb"(?i)\s*+(?:[~#].*+\s*+)*+origin\b")
 _COMMENT = re.compile(rb"(?m)^[ \t]*[%b]+(.*)" % COMMENTS)
 _HEADING = re.compile(
     r"(?:init|tail|from|source|start|a)(?:[ _]?node)?[ \t]+"
@@ -35,7 +35,10 @@ _PHRASE = re.compile(r"free flow time|speed limit|link type")
 
 def read_tntp(text: Text) -> Network:
     metadata = read_metadata(text)
-    _refuse_trips(metadata)
+    has_trips = "TOTAL OD FLOW" in metadata.values or _ORIGIN.match(text.data, metadata.end)
+    if has_trips and _LINKS not in metadata.values:
+        cause = "this is a TNTP trips file, which holds demands and is not a network"
+        raise text.error(f"{cause}: pass the file of links, whose name usually ends in _net.tntp")
     links = _links(text, metadata)
     names = _column_names(metadata, links)
     # Where every value is there, repeated tabs only align the columns.
@@ -65,17 +68,6 @@ def read_tntp(text: Text) -> Network:
     )
 
 
-def _refuse_trips(metadata: Metadata) -> None:
-    text = metadata.text
-    if _LINKS not in metadata.values and (
-        "TOTAL OD FLOW" in metadata.values or _ORIGIN.search(text.data, metadata.end)
-    ):
-        raise text.error(
-            "this is a TNTP trips file, which holds demands and is not a network: "
-            "pass the file of links, whose name usually ends in _net.tntp"
-        )
-
-
 def _links(text: Text, metadata: Metadata) -> Lines:
     return split_lines(text, COMMENTS, blanks=b";", offset=metadata.end).filled()
 
@@ -98,17 +90,11 @@ def _with_gaps(metadata: Metadata, named: int) -> Lines:
 
 def _common_width(links: Lines) -> int:
     links.require(
-        links.width > _ENDS,
-        "a link is written 'TAIL HEAD CAPACITY ...'. Correct the line, or fetch the file again "
-        "if it was cut short",
+        links.width > _ENDS, f"a link is 'TAIL HEAD CAPACITY ...'. Correct it, {CUT_SHORT}"
     )
     links.require(links.width <= _MAX_COLUMNS, "give each link a line of its own")
     width = int(links.width[0]) if len(links.width) else _ENDS + 1
-    links.require(
-        links.width == width,
-        f"the first link has {width} values. Give all as many, or fetch the file again if it was "
-        "cut short",
-    )
+    links.require(links.width == width, f"give it {width} values like the first link, {CUT_SHORT}")
     return width
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mwuflow.formats.text import Text
+from mwuflow.formats.text import CUT_SHORT, Text
 from mwuflow.formats.words import unreadable
 
 COMMENTS = b"~#"
@@ -43,7 +43,4 @@ def read_metadata(text: Text) -> Metadata:
         if values.setdefault(name, value) != value and name != "ORIGINAL HEADER":
             raise text.error(f"{name[:40]!r} is given two values: keep one", offset)
         offsets[name] = offset
-    raise text.error(
-        f"there is no <{_END}> line: add it, or fetch the file again if it was cut short",
-        len(text.data) - 1,
-    )
+    raise text.error(f"there is no <{_END}> line: add it, {CUT_SHORT}", len(text.data) - 1)

@@ -1,37 +1,34 @@
-"""JSON text as Python values, and the way back from a value to its line."""
+"""JSON text to Python values and back, with exact integers, and the line of a value."""
 
 import json
 import math
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TextIO
 
 from mwuflow.errors import InputError
+from mwuflow.formats.digits import unlimited_digits
 from mwuflow.formats.text import MAX_DEPTH, Text
 from mwuflow.network.columns import parse_number
 
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_BATCH = 100  # items of an iterator that are held at once
 _TOO_DEEP = f"values are nested past the limit of {MAX_DEPTH} levels: look for missing brackets"
-
-
-class _RepeatedKey(Exception):
-    """Readers differ on which of the values counts."""
 
 
 def parse_json(text: Text) -> Any:
     source = text.data.decode().rstrip()
     try:
-        document = json.loads(source, parse_float=_float_or_text, object_pairs_hook=_object)
+        document = json.loads(
+            source, parse_float=_float_or_text, object_pairs_hook=partial(_object, text)
+        )
     except RecursionError:
         raise text.error(_TOO_DEEP) from None
-    except _RepeatedKey as repeated:
-        key, first, second = (json.dumps(part, ensure_ascii=False) for part in repeated.args)
-        spelled = re.escape(key.encode(errors="replace"))
-        found = re.search(rb"%b\s*:(?:(?!%b)[^{}])*+%b\s*:" % ((spelled,) * 3), text.data)
-        cause = f"an object has the key {key:.60} twice, with {first:.40} and {second:.40}"
-        raise text.error(f"{cause}: keep one", found.end() if found else None) from None
+    except InputError:
+        raise
     except json.JSONDecodeError as error:
         raise InputError(
             f"this is not valid JSON ({error.msg.lower().removesuffix(' at')} at column "
@@ -53,12 +50,16 @@ def parse_json(text: Text) -> Any:
     return document
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(text: Text, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Readers differ on which value counts if a key has two."""
     members = dict(pairs)
-    if len(members) < len(pairs):
-        for key, value in pairs:
-            if value is not members[key] and value != members[key]:
-                raise _RepeatedKey(key, value, members[key])
+    for key, value in pairs if len(members) < len(pairs) else ():
+        if value is not members[key] and value != members[key]:
+            name = json.dumps(key, ensure_ascii=False)
+            spelled = re.escape(name.encode(errors="replace"))
+            found = re.search(rb"%b\s*:(?:(?!%b)[^{}])*+%b\s*:" % ((spelled,) * 3), text.data)
+            cause = f"an object has the key {name:.60} twice, with {value!r:.40} and another value"
+            raise text.error(f"{cause}: keep one", found.end() if found else None)
     return members
 
 
@@ -86,3 +87,22 @@ def _float_or_text(word: str) -> float | str:
         return value if value and math.isfinite(value) else parse_number(word)
     except ValueError:
         return word
+
+
+@unlimited_digits()
+def write_json(stream: TextIO, record: Mapping[str, Any]) -> None:
+    """One object on one line, in strict ASCII. An iterator is written as a list, as it runs."""
+    encode = json.JSONEncoder(allow_nan=False).encode
+    for number, (key, value) in enumerate(record.items()):
+        stream.write(f"{', ' if number else '{'}{encode(key)}: ")
+        if isinstance(value, Iterator):
+            stream.write("[" + encode(list(islice(value, _BATCH)))[1:-1])
+            while batch := list(islice(value, _BATCH)):
+                stream.write(", " + encode(batch)[1:-1])
+        stream.write("]" if isinstance(value, Iterator) else encode(value))
+    stream.write("}\n" if record else "{}\n")
+
+
+def finite(amount: int | float) -> int | float | None:
+    """JSON has no infinity: it becomes null."""
+    return None if amount == math.inf else amount
