@@ -48,10 +48,8 @@ def _overview(network: "Network", component: "Ints") -> Iterator[Row]:
     yield "File", f"{network.file} ({network.reading['format']})"
     yield "Nodes", f"{network.node_count:,}"
     loops = int(np.count_nonzero(network.tail == network.head))
-    yield (
-        "Edges",
-        f"{network.edge_count:,}" + f", with {figures.counted(loops, 'loop')}" * (loops > 0),
-    )
+    with_loops = f", with {figures.counted(loops, 'loop')}" if loops else ""
+    yield "Edges", f"{network.edge_count:,}{with_loops}"
     yield "Direction", summary.direction(network)
     sizes = np.bincount(component)
     largest = f"; the largest has {figures.counted(sizes.max(), 'node')}" if len(sizes) > 1 else ""
@@ -111,11 +109,13 @@ def _capacity_options(
     network: "Network", ranges: "list[AttributeRange]"
 ) -> tuple[list[str], list[str]]:
     """Options, with a word in capitals where only the user can choose, and notes on them."""
+    from mwuflow.network.capacities import CAPACITY_NAME
+
     options, notes = [], []
     try:
         name = network.capacity_attribute
     except InputError:
-        named = [each for each in ranges if each.is_named_as_capacity]
+        named = [each for each in ranges if CAPACITY_NAME.fullmatch(str(each.name))]
         if len(named) != 1 or named[0].fault:
             note = "The file does not settle the capacity: put an edge attribute for NAME"
             return ["--capacity", "NAME"], [f"{note}, or count each edge as 1 with --unit."]

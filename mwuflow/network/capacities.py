@@ -1,5 +1,6 @@
 """Which attribute is the capacity, and the checks that every capacity passes."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from mwuflow.errors import InputError
 from mwuflow.network.columns import (
     Column,
     NotANumber,
+    PieceColumn,
     SoleNumber,
     as_number,
     cells,
@@ -21,6 +23,13 @@ from mwuflow.network.numbers import join, pack
 
 USUAL_NAME = "capacity"
 GIVEN_NAME = "given_capacity"  # the attribute that an array or a function of the edges becomes
+# A name that says capacity, maybe with a unit after it, such as capacity_MW or Max flow (l/s).
+CAPACITY_NAME = re.compile(
+    r"(?i)(?:(?:max|link|edge|arc)[ _]?)?(?:capacity|cap|bandwidth|throughput|limit|max[ _]?flow)"
+    r"(?:\s*[(\[].*|[ _-]?(?:in[ _])?(?:[kmgt]?(?:w|va|bps|bit|b)|veh|vph|m3|l|t|tons?)"
+    r"(?:[ _/]?(?:per[ _])?(?:s|h|hour|d|day))?)?"
+)
+_TOO_MIXED = "mixes fractions with integers past 1e308: round them"
 RowError = Callable[[int, str], InputError]  # words the refusal of a row, given the complaint
 
 
@@ -31,13 +40,12 @@ class CapacityRule:
     unit: bool = False  # every edge counts 1
 
     def changed(self, name: str | None, default: Number | None, unit: bool) -> "CapacityRule":
-        named = name is not None
-        if unit and (named or default is not None):
+        if unit and (name is not None or default is not None):
             raise InputError("--unit counts every edge as 1: leave out the other capacity options")
         return CapacityRule(
             self.name if name is None else name,
             self.default if default is None else _checked_default(default),
-            unit or (self.unit and not named),
+            unit or (self.unit and name is None),
         )
 
     def uniform(self, edges: int) -> Numbers:
@@ -74,7 +82,8 @@ def in_any_case(name: str, attributes: Mapping[str, Column]) -> Column:
     for other in spellings(name, attributes) if has_gaps else ():
         if other != name:
             pairs = zip(cells(column), cells(attributes[other]), strict=True)
-            column = [spare if value is None else value for value, spare in pairs]
+            kind = PieceColumn if isinstance(column, PieceColumn) else list
+            column = kind(spare if value is None else value for value, spare in pairs)
     return column
 
 
@@ -84,8 +93,7 @@ def choose_attribute(
     """The attribute that the rule names, or None where the edges hold no numbers at all."""
     if rule.unit:
         return None
-    found = find_attribute(rule.name, attributes, file)
-    if found is not None:
+    if (found := find_attribute(rule.name, attributes, file)) is not None:
         return found
     if rule.name == GIVEN_NAME:
         raise InputError(
@@ -94,13 +102,12 @@ def choose_attribute(
             f"the graph as the edge attribute {GIVEN_NAME!r}",
             file,
         )
-    others = numeric_names(attributes)
+    others = numeric_names(attributes) or [n for n in attributes if CAPACITY_NAME.fullmatch(str(n))]
     if not others and rule.name == USUAL_NAME:
         return None
-    choices = f"Numeric edge attributes: {_listed(others)}. " if others else ""
-    advice = "Choose one with --capacity NAME, or count" if others else "None is numeric: count"
-    cause = f"the edges have no attribute {rule.name!r}. "
-    cause += f"{choices}{advice} every edge as 1 with --unit"
+    choice = f"These may hold amounts: {_listed(others)}. Choose one with --capacity NAME, or count"
+    advice = choice if others else "None is numeric: count"
+    cause = f"the edges have no attribute {rule.name!r}. {advice} every edge as 1 with --unit"
     if len(others) == 1:
         try:
             numeric(attributes[others[0]])
@@ -116,8 +123,7 @@ def _unusable(name: str, bad: NotANumber) -> str:
 
 
 def choose_node_attribute(name: str, attributes: Mapping[str, Column], file: str | None) -> str:
-    found = find_attribute(name, attributes, file)
-    if found is None:
+    if (found := find_attribute(name, attributes, file)) is None:
         others = _listed(numeric_names(attributes)) or "none"
         raise InputError(f"no node has the attribute {name!r}. Numeric ones: {others}", file)
     return found
@@ -134,7 +140,7 @@ def amounts(column: Column, name: str, default: Number | None, error: RowError) 
         advice = "write one like 12, 2.5, 1e9 or inf"
         raise error(bad.row, f"{_unusable(name, bad)}: {advice}") from None
     except OverflowError:
-        raise _too_mixed(name) from None
+        raise InputError(f"{name} {_TOO_MIXED}") from None
     if missing is not None and default is None:
         count = f"{missing.sum():,} of {len(missing):,} edges lack it"
         advice = "give such edges a value with --default-capacity"
@@ -149,18 +155,12 @@ def amounts(column: Column, name: str, default: Number | None, error: RowError) 
 
 def of_one_kind(forward: Numbers, back: Numbers) -> list[Numbers]:
     """The capacities of both directions, in arrays of the same kind."""
+    if forward.dtype == back.dtype:
+        return [forward, back]
     try:
-        return (
-            [forward, back]
-            if forward.dtype == back.dtype
-            else np.split(join([forward, back]), [len(forward)])
-        )
+        return np.split(join([forward, back]), [len(forward)])
     except OverflowError:
-        raise _too_mixed(USUAL_NAME) from None
-
-
-def _too_mixed(name: str) -> InputError:
-    return InputError(f"{name} mixes fractions with integers past 1e308: round them")
+        raise InputError(f"{USUAL_NAME} {_TOO_MIXED}") from None
 
 
 def _listed(names: list[str]) -> str:

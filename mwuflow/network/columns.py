@@ -27,14 +27,15 @@ Column = Numbers | Sequence[Any]
 NUMBER = r"[+-]?(?i:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf(?:inity)?|nan)"
 _NUMBER = re.compile(NUMBER)
 _COMMA = re.compile(r",(?![0-9]{3}\b)")  # between the pieces of a list, which [1,000] is not
-# A cell that was meant as an amount, usable or not: 7, 1.000,5, $5, 10 Gbps or ['3', but no date.
-_AMOUNT = (
-    r"^[\s\['$€£<>~+−-]*(?:[0-9]+(?:[.,' ][0-9]{3}){0,9}(?:[.,][0-9]*)?|[.,][0-9]+)"
-    r"(?:[eE][+-]?[0-9]+)?(?:\s?[^\s0-9]{1,8}|'?, .*\])?\s*$"
+# Whatever starts as a number may be an amount: 1.000,5, $5, EUR 5, 2x400, 500 m3/h or ['3', '2'].
+_STARTS_AS_NUMBER = re.compile(r"^(?:[A-Z]{3} )?[\s\['$€£¥<>≤≥=~≈+−.,-]*[0-9]")
+_BARE_NUMBER = re.compile(r"\s*[0-9]+(?:[.,][0-9]*)?\s*")
+_DATE_TIME_OR_RANK = re.compile(
+    r"^\s*[0-9]+(?:[-/.][0-9]{1,2}[-/.][0-9]|[ -][A-Z][a-z]{2,8}[ -][0-9]{2}|:[0-9]{2}"
+    r"|(?:st|nd|rd|th)\b)"
 )
 # Attributes that name, direct or draw a thing. They are amounts only when the user asks for them.
-_STRUCTURAL = {"id", "key", "name", "label", "source", "target", "directed"}
-_STRUCTURAL |= {"graphics", "root_index"}
+_STRUCTURAL = {"id", "key", "name", "source", "target", "directed", "graphics", "root_index"}
 
 
 class NumericColumn(NamedTuple):
@@ -69,6 +70,10 @@ class PieceColumn(list[Any]):
     """
 
 
+def with_pieces(columns: Mapping[str, Column]) -> dict[str, Column]:
+    return {name: PieceColumn(c) if type(c) is list else c for name, c in columns.items()}
+
+
 def parse_number(text: str) -> Number:
     """An exact integer or a float. Raises ValueError, also where a float would be 0 or inf."""
     text = text.strip()
@@ -92,18 +97,14 @@ def as_number(value: object) -> Number:
         if text.startswith("[") and text.endswith("]"):
             return _least([parse_number(piece.strip(" '\"")) for piece in _COMMA.split(text[1:-1])])
         return parse_number(text)
-    if isinstance(value, np.timedelta64):  # which numpy counts as an integer
-        raise ValueError(f"{value!r} is not a number")
+    if not isinstance(value, numbers.Real | Decimal | np.bool_) or type(value) is np.timedelta64:
+        raise ValueError(f"{value!r} is not a number")  # numpy counts a duration as an integer
     if isinstance(value, numbers.Integral | np.bool_):
         return int(value)
     if isinstance(value, Fraction):
         whole = value.denominator == 1
         return value.numerator if whole else as_number(Decimal(value.numerator) / value.denominator)
-    if isinstance(value, Decimal):
-        return parse_number(str(value))
-    if isinstance(value, numbers.Real):
-        return float(value)
-    raise ValueError(f"{value!r} is not a number")
+    return parse_number(str(value)) if isinstance(value, Decimal) else float(value)
 
 
 def _least(pieces: list[Number]) -> Number:
@@ -135,7 +136,7 @@ def numeric(column: Column) -> NumericColumn:
             missing[row] = True
             continue
         try:
-            pieces = isinstance(value, list) and isinstance(column, PieceColumn)
+            pieces = isinstance(value, list) and isinstance(column, PieceColumn | np.ndarray)
             parsed[row] = _least(list(map(as_number, value))) if pieces else as_number(value)
         except ValueError:
             raise NotANumber(row, value) from None
@@ -152,25 +153,28 @@ def _widened(values: Numbers) -> Numbers:
 
 def numeric_names(attributes: Mapping[str, Column]) -> list[str]:
     """The attributes that hold numbers, if only in part."""
-    candidates = (name for name in attributes if str(name).lower() not in _STRUCTURAL)
-    return [name for name in candidates if _holds_numbers(present(attributes, name))]
+    candidates = (name for name in attributes if _folded(name) not in _STRUCTURAL)
+    return [name for name in candidates if _holds_numbers(name, present(attributes, name))]
 
 
-def _holds_numbers(column: Column) -> bool:
+def _holds_numbers(name: str, column: Column) -> bool:
+    if _folded(name) == "label" and not isinstance(column, np.ndarray | Words):
+        return False  # typed as text, as in a graph file
     try:
         values, missing = numeric(column)
     except NotANumber:
-        return any(map(re.compile(_AMOUNT).match, set(map(_spelling, column))))
+        texts = set(map(_spelling, column))
+        is_name = re.search(r"(^|[ _])(label|name|(uu|gu)?id)$", _folded(name))  # like "1 (pp) 2"
+        strict = is_name or any(map(_DATE_TIME_OR_RANK.match, texts))
+        return any(map(_BARE_NUMBER.fullmatch if strict else _STARTS_AS_NUMBER.match, texts))
     except (OverflowError, AmbiguousNumber):  # numbers, though they make no one array
         return True
     return len(values) > 0 and (missing is None or not missing.all())
 
 
 def _spelling(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    timeless = isinstance(value, numbers.Number | list) and not isinstance(value, np.timedelta64)
-    return str(value) if timeless else ""
+    spelt = isinstance(value, str | numbers.Number | list) and type(value) is not np.timedelta64
+    return str(value) if spelt else ""
 
 
 class SoleNumber(dict[str, Column]):
@@ -199,9 +203,7 @@ class LazyColumns(Mapping[str, Column]):
         self._made: dict[str, Column] = {}
 
     def __getitem__(self, name: str) -> Column:
-        if name not in self._made:
-            if name not in self._names:
-                raise KeyError(name)
+        if name not in self._made and name in self._names:
             self._made[name] = _spread(*self._gather(name), self._length)
         return self._made[name]
 

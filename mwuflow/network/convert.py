@@ -13,7 +13,7 @@ import numpy as np
 
 from mwuflow.arrays import Ints
 from mwuflow.errors import InputError, InputWarning, UnknownEnds
-from mwuflow.network.columns import row_columns
+from mwuflow.network.columns import row_columns, with_pieces
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import IndexedNodes, Nodes
 
@@ -23,6 +23,7 @@ def as_network(
 ) -> Network:
     """`directed` overrides the graph. With it false, or with `prefer_undirected`, a symmetric
     matrix is an undirected graph whose edges are its upper half."""
+    two_way = directed is False or (prefer_undirected and not directed)
     if isinstance(graph, Network):
         network = graph
     elif _is(graph, "networkx", "Graph") or _is(graph, "igraph", "Graph"):
@@ -33,18 +34,16 @@ def as_network(
             )
         network = _from_igraph(graph) if _is(graph, "igraph", "Graph") else _from_networkx(graph)
     elif _is(graph, "pandas", "DataFrame") and _has_nodes_on_both_axes(graph):
-        network = _from_matrix(
-            graph[graph.index].to_numpy(), prefer_undirected or directed is False
-        )
+        network = _from_matrix(graph[graph.index].to_numpy(), two_way)
         network = replace(network, nodes=Nodes(graph.index.tolist()))
     elif isinstance(graph, np.ndarray) or hasattr(graph, "tocoo"):
-        network = _from_matrix(graph, prefer_undirected or directed is False)
+        network = _from_matrix(graph, two_way)
     elif hasattr(graph, "__arrow_c_stream__"):
         try:
             network = Network.from_table(graph, directed=directed)
         except UnknownEnds as error:
-            advice = "pass Network.from_table(frame, columns=(TAIL, HEAD)) as the graph"
-            raise InputError(f"{error.cause}. In Python, {advice}") from None
+            call = "Network.from_table(frame, columns=(TAIL, HEAD))"
+            raise InputError(error.cause.replace("--columns TAIL HEAD", call)) from None
     else:
         raise InputError(
             "the graph must be a mwuflow.Network, a networkx or igraph graph, a numpy or scipy "
@@ -80,15 +79,8 @@ def networkx_edges(graph: Any) -> tuple[list[Any], Ints, Ints, list[Any]]:
 
 def _from_networkx(graph: Any) -> Network:
     names, tail, head, data = networkx_edges(graph)
-    return Network(
-        Nodes(names),
-        tail,
-        head,
-        graph.is_directed(),
-        row_columns(data),
-        row_columns(list(map(graph._node.__getitem__, names))),
-        dict(graph.graph),
-    )
+    attributes = row_columns(data), row_columns(list(map(graph._node.__getitem__, names)))
+    return Network(Nodes(names), tail, head, graph.is_directed(), *attributes, dict(graph.graph))
 
 
 def _from_igraph(graph: Any) -> Network:
@@ -98,7 +90,7 @@ def _from_igraph(graph: Any) -> Network:
         tail,
         head,
         graph.is_directed(),
-        {name: graph.es[name] for name in graph.es.attributes()},
+        with_pieces({name: graph.es[name] for name in graph.es.attributes()}),
         {name: graph.vs[name] for name in graph.vs.attributes()},
         {name: graph[name] for name in graph.attributes()},
     )
@@ -132,7 +124,7 @@ def _has_nodes_on_both_axes(frame: Any) -> bool:
     return True
 
 
-def _from_matrix(matrix: Any, prefer_undirected: bool) -> Network:
+def _from_matrix(matrix: Any, two_way: bool) -> Network:
     """Entry (i, j) is an arc from i to j: each stored one if sparse, else each that is not 0."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(
@@ -143,21 +135,27 @@ def _from_matrix(matrix: Any, prefer_undirected: bool) -> Network:
         matrix = np.asarray(np.ma.filled(matrix, 0))
         tail, head = np.nonzero(matrix)
         values = matrix[tail, head]
-        _refuse_markers(tail, head, values)
+        if values.dtype.kind in "ifO" and (marker := (values == math.inf) | (values == -1)).any():
+            at = marker.argmax()
+            raise InputError(
+                f"the matrix has {values[at]} at [{tail[at]}, {head[at]}], which is ambiguous: it "
+                "could mean no edge or no limit. Write 0 for no edge. For no limit, write inf in a "
+                "scipy sparse matrix or in Network.from_arrays"
+            )
     else:
         entries = matrix.tocoo()
         tail, head, values = entries.row, entries.col, entries.data
     network = Network.from_arrays(tail, head, values, node_count=matrix.shape[0])
-    if prefer_undirected and not (matrix != matrix.T).sum():
+    if not two_way:
+        return network
+    matrix = matrix if isinstance(matrix, np.ndarray) else matrix.tocsr()
+    rows, columns = (matrix != matrix.T).nonzero()
+    if not len(rows):
         return replace(network, mirrored=tail >= head).using(directed=False)
-    return network
-
-
-def _refuse_markers(tail: Ints, head: Ints, values: Any) -> None:
-    if values.dtype.kind in "ifO" and (marker := (values == math.inf) | (values == -1)).any():
-        at = marker.argmax()
+    if ((np.ravel(matrix[head, tail]) != 0) & (values != 0) & (tail != head)).any():
+        i, j = rows[0], columns[0]
         raise InputError(
-            f"the matrix has {values[at]} at [{tail[at]}, {head[at]}], which is ambiguous: it "
-            "could mean no edge or no limit. Write 0 for no edge. For no limit, write inf in a "
-            "scipy sparse matrix or in Network.from_arrays"
+            f"the matrix has {matrix[i, j]} at [{i}, {j}] but {matrix[j, i]} at [{j}, {i}], so it "
+            "is not undirected: correct it, keep one triangle, or add the two as matrix + matrix.T"
         )
+    return network

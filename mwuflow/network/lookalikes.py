@@ -11,7 +11,7 @@ from unicodedata import is_normalized, normalize
 import numpy as np
 
 from mwuflow.arrays import Ints
-from mwuflow.errors import InputWarning
+from mwuflow.errors import InputError, InputWarning
 
 _SHOWN = 3  # pairs in a warning
 # Names are folded as one text, with a NUL before and after each, which is far faster than singly.
@@ -46,10 +46,13 @@ def warn_of_lookalikes(names: Sequence[Any], file: str | None) -> None:
     hashes = np.sort(np.fromiter(map(hash, keys), np.int64, len(keys)))  # faster than a set
     if not (repeats := np.count_nonzero(hashes[1:] == hashes[:-1])):
         return
+    forms = list(map(composed, names))
+    twice = file and len(set(forms)) < len(names)  # which escapes hid when the text was composed
     first: dict[str, int] = {}
-    twins = ((first.setdefault(key, node), node) for node, key in enumerate(keys))
-    pairs = (_pair(names[one], names[other]) for one, other in twins if one != other)
-    listed = "; ".join(islice(pairs, _SHOWN))
+    twins = ((first.setdefault(key, n), n) for n, key in enumerate(forms if twice else keys))
+    listed = "; ".join(islice((_pair(names[a], names[b]) for a, b in twins if a != b), _SHOWN))
+    if twice:
+        raise InputError(f"two nodes have one name: {listed}. Merge or rename them", file)
     more = f" (and {repeats - _SHOWN:,} more)" if repeats > _SHOWN else ""
     cause = f"these names look alike, but are different nodes: {listed}{more}"
     advice = "If they mean one node, spell them the same"

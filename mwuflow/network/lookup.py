@@ -1,5 +1,6 @@
 """From the user's sources and sinks, one node or several, to node indices."""
 
+import re
 from collections.abc import Iterable, Mapping
 from numbers import Number
 from typing import Any
@@ -9,6 +10,8 @@ import numpy as np
 from mwuflow.arrays import Ints
 from mwuflow.errors import InputError
 from mwuflow.network.nodes import FileNodes, Nodes
+
+_NODE_COLUMN = re.compile(r"(?i)(.*[ _]|node|osm)?((node|id|source|sink|target)s?|from|to|u|v)")
 
 
 def terminals(nodes: Nodes, source: Any, sink: Any) -> tuple[Ints, Ints]:
@@ -50,7 +53,7 @@ def _as_amounts(nodes: Nodes, given: Any, role: str) -> str | None:
         return f"the {role} is a table: pass its column of nodes, as in {role}=frame['node']"
     if isinstance(given, Mapping) and any(isinstance(x, Number | np.bool_) for x in given.values()):
         call = "list(amounts)"
-    elif hasattr(given, "iloc") and given.dtype.kind in "iuf" and _indexed_by_nodes(nodes, given):
+    elif hasattr(given, "iloc") and _may_be_amounts(nodes, given):
         call = f"list(series.index), or {role}=list(series) if its values are the nodes"
     else:
         return None
@@ -60,16 +63,14 @@ def _as_amounts(nodes: Nodes, given: Any, role: str) -> str | None:
     )
 
 
-def _indexed_by_nodes(nodes: Nodes, series: Any) -> bool:
-    """A column of nodes has a name and row numbers, even where those happen to be nodes too."""
+def _may_be_amounts(nodes: Nodes, series: Any) -> bool:
+    """Numbers indexed by nodes, unless the name or plain row numbers show a column of nodes."""
     labels, values = series.index.tolist(), series.tolist()
-    if labels == values or all(nodes.find(label) is None for label in labels):
+    numeric = all(isinstance(x, Number) and not isinstance(x, bool) for x in values)
+    if not numeric or labels == values or all(nodes.find(label) is None for label in labels):
         return False
-    if series.index.name is not None or series.index.dtype.kind not in "iu":
-        return True
-    if any(nodes.find(value) is None for value in values):
-        return True
-    return series.name is None and labels != list(range(len(labels)))
+    rows = series.index.identical(type(series)(values).index)
+    return not (rows or _NODE_COLUMN.fullmatch(str(series.name))) or None in map(nodes.find, values)
 
 
 def _as_picture(nodes: Nodes, given: Any, role: str) -> str | None:

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from mwuflow.arrays import Bools, Ints, Number, Numbers, frozen
 from mwuflow.errors import InputError
 from mwuflow.network import capacities
-from mwuflow.network.columns import Column, edge_dicts
+from mwuflow.network.columns import Column, PieceColumn, edge_dicts, with_pieces
 from mwuflow.network.lookalikes import merge_equal_forms
 from mwuflow.network.nodes import Nodes
 from mwuflow.network.numbers import is_whole
@@ -55,6 +55,7 @@ class Network:
     )  # format, columns, direction: if chosen
     line_of_edge: Callable[[int], int | None] | None = None  # for error messages
     mirrored: Bools | None = None  # entries of a symmetric matrix that only repeat another
+    row_labels: Any = None  # the index of the pandas frame whose rows are the edges
 
     def __post_init__(self) -> None:
         """Kernels index by the ends without checking, so they are checked here and then sealed."""
@@ -122,7 +123,9 @@ class Network:
 
         names, tail, head, stated, attributes = edges_of_frame(table, columns)
         names, tail, head = merge_equal_forms(names, tail, head)
-        return Network(Nodes(names), tail, head, stated, attributes).using(
+        index = table.index if hasattr(table, "iloc") else None
+        graph = Network(Nodes(names), tail, head, stated, with_pieces(attributes), row_labels=index)
+        return graph.using(
             capacity, default_capacity=default_capacity, unit=unit, directed=directed
         )
 
@@ -177,11 +180,18 @@ class Network:
                 f"a {type(capacity).__name__} is not in the order of the edges: give a list, "
                 "or a function such as capacity=lambda u, v, data: amounts[u, v]"
             )
+        rows = range(self.edge_count) if self.row_labels is None else self.row_labels
+        if hasattr(capacity, "iloc") and not capacity.index.equals(type(capacity)(0, rows).index):
+            raise InputError(
+                "the capacities' index is not that of the edges: give series.loc[frame.index] "
+                "to go by label, or series.to_numpy() to go by position"
+            )
         if not callable(capacity):
             listed = capacity if hasattr(capacity, "__array__") else list(capacity)
             return _column(listed, self.edge_count, "capacity")
         ends = self.nodes.named(self.tail), self.nodes.named(self.head)
-        values = list(map(capacity, *ends, edge_dicts(self.edge_attributes, self.edge_count)))
+        data = edge_dicts(self.edge_attributes, self.edge_count)
+        values = PieceColumn(map(capacity, *ends, data))
         for edge, value in enumerate(values):
             if isinstance(value, str):  # "3" * 2 is "33"
                 complaint = f"got the text {value!r:.40} from the capacity function: use float()"
@@ -262,7 +272,8 @@ class Network:
         if self.directed is None:
             unstated = "it does not say whether its edges are one-way", None
             cause, line = self.direction_doubt or unstated
-            raise InputError(f"{cause}: add --directed or --undirected", self.file, line)
+            flags = "--directed or --undirected" if self.file else "directed=True or directed=False"
+            raise InputError(f"{cause}: add {flags}", self.file, line)
         name, rule = self.capacity_attribute, self.capacity_rule
         if name is None:
             forward = rule.uniform(self.edge_count)

@@ -4,7 +4,7 @@ import difflib
 import operator
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -52,8 +52,7 @@ class Nodes:
 
     def index(self, name: Any) -> int:
         """The index of the node with this name, or an error that helps to find it."""
-        found = self.find(name)
-        if found is None:
+        if (found := self.find(name)) is None:
             raise InputError(self._why_unknown(name))
         return found
 
@@ -72,14 +71,7 @@ class Nodes:
         return {name: index for index, name in enumerate(self.names)}
 
     def _why_unknown(self, name: Any) -> str:
-        return f"there is no node {name!r}; {self._advice(name)}"
-
-    def _advice(self, name: Any) -> str:
-        if not len(self):
-            return "the graph has no nodes"
-        if isinstance(self.names, range):
-            return f"nodes are the integers {self.names[0]} to {self.names[-1]}"
-        return _suggestion(name, self.names)
+        return f"there is no node {name!r}; {_advice(name, self.names)}"
 
 
 class IndexedNodes(Nodes):
@@ -142,9 +134,12 @@ def _names(ids: Sequence[Any], labels: Sequence[str | None]) -> Sequence[Any]:
     return names
 
 
-def _suggestion(name: Any, names: Iterable[Any]) -> str:
+def _advice(name: Any, names: Sequence[Any]) -> str:
+    if not len(names):
+        return "the graph has no nodes"
+    if isinstance(names, range):
+        return f"nodes are the integers {names[0]} to {names[-1]}"
     folded = {str(known).casefold(): known for known in islice(names, _SUGGEST_FROM)}
-    near = difflib.get_close_matches(str(name).casefold()[:200], folded, n=3)
-    if near:
+    if near := difflib.get_close_matches(str(name).casefold()[:200], folded, n=3):
         return f"did you mean {' or '.join(repr(folded[key]) for key in near)}?"
     return f"names look like {', '.join(map(repr, islice(folded.values(), 5)))}"

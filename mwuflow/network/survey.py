@@ -13,13 +13,7 @@ from mwuflow.errors import InputError
 from mwuflow.network.columns import Column, cells, numeric, numeric_names, present
 from mwuflow.network.network import Network
 
-# A name that says capacity, maybe with a unit after it, such as capacity_MW or Max flow (l/s).
-_CAPACITY_NAME = re.compile(
-    r"(?i)(?:(?:max|link|edge|arc)[ _]?)?(?:capacity|cap|bandwidth|throughput|limit|max[ _]?flow)"
-    r"(?:\s*[(\[].*|[ _-]?(?:in[ _])?(?:[kmgt]?(?:w|va|bps|bit|b)|veh|vph|m3|l|t|tons?)"
-    r"(?:[ _/]?(?:per[ _])?(?:s|h|hour|d|day))?)?"
-)
-_UNIT_NAME = re.compile(r"(?is)(.*?)[ _-]?units?")
+_UNIT_NAME = re.compile(r"(?is)(.*?)[ _-]?(?:units?|uom)(?:[ _].*)?")
 
 
 class AttributeRange(NamedTuple):
@@ -28,10 +22,6 @@ class AttributeRange(NamedTuple):
     most: Number
     missing: int
     fault: str | None = None  # why the numbers cannot be used as they are
-
-    @property
-    def is_named_as_capacity(self) -> bool:
-        return bool(_CAPACITY_NAME.fullmatch(str(self.name)))
 
 
 def attribute_ranges(attributes: Mapping[str, Column], rows: int) -> Iterator[AttributeRange]:
@@ -51,12 +41,13 @@ def attribute_ranges(attributes: Mapping[str, Column], rows: int) -> Iterator[At
 
 
 def _mixed_units(attributes: Mapping[str, Column]) -> Iterator[tuple[str, str]]:
-    """Such as ("speed", "SpeedUnits"), where the latter is not the same throughout."""
+    """Such as ("speed", "SpeedUnits"), where the latter varies. "" stands for any attribute."""
+    known = {str(name).lower() for name in attributes}
     for name in attributes:
         if match := _UNIT_NAME.fullmatch(str(name)):
             units = {unit for unit in cells(present(attributes, name)) if isinstance(unit, str)}
             if sum(not unit.isdigit() for unit in units - {""}) > 1:
-                yield match[1].lower(), name
+                yield match[1].lower() if match[1].lower() in known else "", name
 
 
 def components(network: Network) -> Ints:
@@ -74,8 +65,7 @@ def two_way_share(network: Network) -> float:
 def distant_pair(network: Network, component: Ints) -> list[int]:
     """The first tail in the largest component, and the farthest node that edges lead to from it."""
     inside = (component == np.bincount(component).argmax())[network.tail]
-    starts = network.tail[inside & (network.tail != network.head)]
-    if not len(starts):
+    if not len(starts := network.tail[inside & (network.tail != network.head)]):
         return [0, 1]
     reached = csgraph.breadth_first_order(_matrix(network), starts[0], return_predecessors=False)
     return reached[[0, -1]].tolist()

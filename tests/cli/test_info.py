@@ -56,6 +56,8 @@ def test_the_first_command_gives_the_right_value(command, tmp_path, table, comma
         "u,v,capacity_cost\ns,t,3\n",
         "u,v,cap_MW,cap_MVA\ns,t,3,4\n",
         "u,v,bandwidth,BandwidthUnits\ns,a,10,G\na,t,45,M\n",
+        "u,v,bandwidth,LinkUnits\ns,a,1,G\na,t,100,M\n",
+        "u,v,bandwidth,Unit of measure\ns,a,1,G\na,t,100,M\n",
     ],
 )
 def test_it_guesses_no_capacity(command, tmp_path, table):

@@ -75,6 +75,10 @@ def test_a_column_that_partly_holds_numbers_stops_the_count_of_one(tmp_path, cel
         ("Name", "Main Street", "101"),
         ("opened", "2020-01-31", "31.01.2020"),
         ("opened", "1/2/2020", "12:30"),
+        ("opened", "3 January 2020", "03-Jan-20"),
+        ("road", "Route 66", "A1"),
+        ("shared name", "1 (pp) 2", "2 (pp) 3"),
+        ("edge_uuid", "3f2a9c1e-77b0", "0b1c44d2-9e10"),
         ("Type", "Directed", "Directed"),
         ("directed", "1", "1"),
     ],
@@ -95,3 +99,22 @@ def test_times_are_no_capacities(kind):
 
 def test_the_error_pickles():
     assert pickle.loads(pickle.dumps(NotANumber(3, "x"))).row == 3
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        *(("size", cell, "") for cell in ["500 m3/h", "EUR 500", "500 vehicles per hour", "2x400"]),
+        ("size", "10-20", "≤ 5"),
+        ("size", "01.05.2020", "7"),
+        ("limit", "up to 500", "none"),
+        ("Capacity (MW)", "", ""),
+        ("label", "500", "300"),
+        ("label", "500", "3OO"),
+    ],
+)
+def test_whatever_may_be_an_amount_stops_the_count_of_one(tmp_path, column):
+    network = mwuflow.read(table(tmp_path, *column), directed=True)
+    with pytest.raises(InputError, match=f"may hold amounts: '{re.escape(column[0])}'.*--unit"):
+        network.checked()
+    assert max_flow(network, "s", "t", unit=True).value == 2

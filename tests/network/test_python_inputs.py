@@ -1,4 +1,5 @@
 import copy
+import json
 import math
 import pickle
 import warnings
@@ -64,7 +65,8 @@ def test_ordinary_graphs(graph, source, sink):
         (np.where(MATRIX, MATRIX, math.nan), "NaN"),
         (np.ones((5, 3)), "from_arrays"),
         (pd.DataFrame(np.ones((3, 3))), "edges or a matrix"),
-        (pd.DataFrame(TABLE), "directed"),
+        (pd.DataFrame(TABLE), "add directed=True"),
+        (pd.DataFrame([[0, 1, 2]] * 4), r"with Network.from_table\(frame, columns"),
         (igraph.Graph(2, vertex_attrs={"name": ["a", "a"]}), "2 vertices"),
     ],
 )
@@ -110,6 +112,8 @@ def test_a_solution_for_given_capacities_loads_or_says_why_not(tmp_path):
     [
         ({0: 9000}, r"source=list\(amounts\)"),
         (pd.Series({4: 2}), "series.index"),
+        (pd.Series({2: 7, 5: 8}, name="supply"), "series.index"),
+        (pd.Series({2: 7, 5: 8}, name="node_supply", dtype=object), "series.index"),
         (pd.Series([9000, 50]), "series.index"),
         (pd.DataFrame({"node": [0, 1], "supply": [2, 3]}).set_index("node")["supply"], "index"),
         (pd.DataFrame({0: [1]}), "column"),
@@ -129,6 +133,8 @@ def test_misused_terminals_show_the_right_call(source, words):
     "source",
     [
         pd.DataFrame({"node": [7, 1, 8, 2]}).query("node < 5")["node"],
+        pd.Series([1, 2], [3, 5], name="plant_id"),
+        pd.Series([1, 2], name="plant"),
         pd.Series([1, 2]),
         pl.Series([1, 2]),
         np.argwhere([0, 1, 1]),
@@ -191,3 +197,47 @@ def test_the_other_entry_points_take_the_same_inputs():
     assert routed.value == pytest.approx(2, rel=0.01)
     with pytest.raises(InputError, match="nodes=mask != 0"):
         mwuflow.max_flows(MATRIX, nodes=np.array([1, 0, 0, 1]))
+
+
+@pytest.mark.parametrize("kind", [np.array, sparse.csr_array, sparse.coo_matrix, sparse.dia_array])
+def test_an_undirected_matrix_is_symmetric_or_has_each_pair_once(kind):
+    for once in (MATRIX, MATRIX.T, MATRIX[::-1, ::-1] + np.eye(4)):
+        assert value(kind(once), 0, 3, directed=False) == 6
+    for slip in (9.01, 0):
+        near = (MATRIX + MATRIX.T).astype(float)
+        near[3, 2] = slip
+        with pytest.raises(InputError, match=rf"9.0 at \[2, 3\] but {slip}.* at \[3, 2\]"):
+            max_flow(kind(near), 0, 3, directed=False)
+        with pytest.raises(InputError, match="not undirected"):
+            mwuflow.electrical_flow(kind(near), 0, 3)
+        assert value(kind(near), 0, 3) == 6
+
+
+def test_a_series_of_capacities_has_the_index_of_the_edges():
+    frame = pd.DataFrame(TABLE)
+    shuffled, doubled = frame.sort_values("capacity"), frame["capacity"] * 2
+    for graph, series in [(shuffled, doubled), (frame, doubled[::-1])]:
+        with pytest.raises(InputError, match="to_numpy"):
+            max_flow(graph, "a", "d", series, directed=True)
+        assert value(graph, "a", "d", series.loc[graph.index], directed=True) == 12
+    assert value(MATRIX, 0, 3, doubled) == 12
+    with pytest.raises(InputError, match="to_numpy"):
+        max_flow(MATRIX, 0, 3, doubled[::-1])
+
+
+@pytest.mark.parametrize("lanes", [[["7", "5"], 4, 2, 9], [[7, 5], [4], [2, 3], [9]]])
+def test_the_least_piece_counts_in_every_kind_of_input(lanes):
+    frame, graph = pd.DataFrame(TABLE | {"capacity": lanes}), named_igraph()
+    graph.es["capacity"] = lanes
+    for capacity in (None, frame["capacity"], lambda u, v, data: data["capacity"]):
+        assert value(frame, "a", "d", capacity, directed=True) == 6
+        assert value(graph, "a", "d", capacity) == 6
+
+
+@pytest.mark.parametrize("extension", ["gml", "json"])
+def test_a_file_may_not_declare_one_name_in_two_forms(tmp_path, extension):
+    graph, path = nx.DiGraph([("s", "Zürich"), (DECOMPOSED, "t")]), tmp_path / f"g.{extension}"
+    gml, node_link = "\n".join(nx.generate_gml(graph)), nx.node_link_data(graph, edges="edges")
+    path.write_text(gml if extension == "gml" else json.dumps(node_link))
+    with pytest.raises(InputError, match="two nodes have one name"):
+        mwuflow.read(path)
