@@ -35,6 +35,7 @@ def edges(network):
         'sep=;\n"tail"; "head"; "capacity"\n"a"; "b"; "2,5"\n b ; c ; 4',
         'from,to,capacity,note\na,b,2.5,"two\nlines"\n# closed\nb,c,4,5" pipe',
         "from,to,capacity\na,b,2.5,\nb,c,4,",
+        "here,there,capacity\na,b,2.5,\nb,c,4,",
         ",from,to,capacity,\n0,a,b,2.5,\n1,b,c,4,",
         "a,b,2.5\nb,c,4",
         'from,to,capacity,note\na,b,2.5,"to do:\n# 1, 2\n\n% 3"\nb,c,4,"a ""b"", c"',
@@ -181,6 +182,12 @@ def test_demands_know_their_file(tmp_path):
     for graph in network, parse("b a 2").using(directed=False):
         assert mwuflow.concurrent_flow(graph, demands).demands.file == str(path)
     assert mwuflow.concurrent_flow(network, [("a", "b", 1)]).demands.file is None
+
+
+def test_a_matrix_of_demands_is_read_like_one_of_capacities(tmp_path):
+    (path := tmp_path / "demands.csv").write_text(";a;b\na;-;1.000\nb;2,5;")
+    demands = mwuflow.read_demands(path, parse("a b 2").using(directed=False))
+    assert demands.amount.tolist() == [1000, 2.5]
 
 
 def test_doubtful_ends_must_be_named():

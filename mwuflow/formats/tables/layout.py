@@ -176,10 +176,12 @@ def _shape(row: Record) -> list[bool]:
 
 def _heads_numbers(row: Record, below: list[Record]) -> bool:
     """Whether this row's words stand over columns of numbers."""
-    names, width = row.cells, len(row.cells)
-    if not below or width != len(below[0].cells) or len(row.filled) < len(below[0].filled) - 1:
+    names, width, first = row.cells, len(row.cells), below[0].cells if below else []
+    if len(first) < width or any(first[width:]) or len(row.filled) < sum(map(bool, first)) - 1:
         return False
-    columns = zip(*(other.cells for other in below if len(other.cells) == width), strict=True)
+    columns = zip(
+        *(other.cells[:width] for other in below if len(other.cells) >= width), strict=True
+    )
     numeric = [
         is_word(name) and any(map(looks_numeric, cells)) and not any(map(is_word, cells))
         for name, cells in zip(names, columns, strict=True)
