@@ -2,8 +2,9 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
-from mwuflow.formats.header import check_counts, check_last_number
+from mwuflow.formats.header import check_counts
 from mwuflow.formats.text import Text
 from mwuflow.formats.words import Lines, split_lines, unreadable
 from mwuflow.network.columns import SoleNumber
@@ -40,8 +41,9 @@ def read_dimacs(text: Text) -> Network:
         file=text.file,
         line_of_edge=capacities.line,
     )
-    if text.ends_mid_line and network.edge_count and not _last_arc_has_room(network):
-        check_last_number(text, capacities.end[-1])
+    if capacities.cut_short() and (numbers := capacities.numbers()) is not None:
+        whole = replace(network, edge_attributes=SoleNumber(capacity=numbers))
+        return whole if _last_arc_has_room(whole) else network
     return network
 
 
@@ -69,12 +71,9 @@ def _declarations(lines: Lines, arcs: int) -> tuple[int, dict[str, list[int]]]:
 
 
 def _last_arc_has_room(network: Network) -> bool:
-    """Whether it takes all that can reach its tail or leave its head, so more digits are idle."""
-    tail, head, capacity = network.tail, network.head, network.capacity.astype(object)
-    sides = (tail[-1], head, network.declared_sources), (head[-1], tail, network.declared_sinks)
+    """Whether it takes all that can reach its tail, so that more digits would change no flow."""
+    tail, sources, capacity = network.tail[-1], network.declared_sources, network.capacity
     with suppress(OverflowError):  # inf beside an integer past 1e308
-        return any(
-            terminals and end not in terminals and capacity[others == end].sum() <= capacity[-1]
-            for end, others, terminals in sides
-        )
+        inflow = sum(capacity[network.head == tail].tolist())
+        return bool(sources) and tail not in sources and inflow <= capacity.item(-1)
     return False

@@ -9,7 +9,7 @@ from mwuflow.arrays import Bools, Ints, Number, Numbers
 from mwuflow.compiled.kernel import scanner
 from mwuflow.errors import InputError
 from mwuflow.formats.text import MINUS, NINE, POINT, ZERO, Text
-from mwuflow.network.columns import Column, parse_number
+from mwuflow.network.columns import AmbiguousNumber, Column, Words, parse_number
 from mwuflow.network.numbers import join, pack
 
 _SHAPES = _INTEGER, _SHORT_DECIMAL, _LONG_DECIMAL, _OTHER = range(4)
@@ -65,8 +65,18 @@ class Fields(NamedTuple):
 
     def column(self) -> Column:
         """The fields as numbers if all are, and otherwise as words."""
-        numbers = self.numbers()
-        return list(self.words()) if numbers is None else numbers
+        if (numbers := self.numbers()) is None:
+            return list(self.words())
+        return Words(numbers.tolist(), fault) if (fault := self.cut_short()) else numbers
+
+    def cut_short(self) -> InputError | None:
+        """The error if the file stops in the last field: 25 may be what is left of 2500."""
+        text, at_end = self.text, self.end[-1:].tolist() == [len(self.text.data) - 1]
+        if not (text.ends_mid_line and at_end and text.data[-2] in b"0123456789."):
+            return None
+        cause = "the file ends in a number with no line end, so the number may be cut short"
+        advice = "fetch the file again or, if it is whole, add a line end"
+        return AmbiguousNumber(f"{cause}: {advice}", text.file, self.line(-1))
 
     def amounts(self, meaning: str) -> Numbers:
         """The fields as numbers. `meaning` is what the error calls one."""

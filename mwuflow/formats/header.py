@@ -1,4 +1,4 @@
-"""Checks that a file is whole, and on its declared counts before anything that large is made."""
+"""Checks on the counts that a file declares, before anything that large is made."""
 
 from mwuflow.formats.text import Text
 from mwuflow.network.network import MAX_NODES
@@ -20,14 +20,4 @@ def check_counts(text: Text, offset: int, nodes: int, edges: int, edges_found: i
             f"the header declares {nodes:,} nodes, and the limit for {edges_found:,} edges is "
             f"{limit:,}: correct the count, or number the nodes without gaps",
             offset,
-        )
-
-
-def check_last_number(text: Text, end: int) -> None:
-    """Refuse a number that stops at `end` if the file does too: 25 may be what is left of 2500."""
-    if text.ends_mid_line and end == len(text.data) - 1 and text.data[end - 1] in b"0123456789.":
-        raise text.error(
-            "the file ends in a number with no line end, so the number may be cut short: "
-            "fetch the file again or, if it is whole, add a line end",
-            end,
         )

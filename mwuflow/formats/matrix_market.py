@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from mwuflow.arrays import Ints
-from mwuflow.formats.header import check_counts, check_last_number
+from mwuflow.formats.header import check_counts
+from mwuflow.formats.mirror import mirror_images
 from mwuflow.formats.node_ids import pair_codes
 from mwuflow.formats.text import Text
 from mwuflow.formats.words import Lines, split_lines, unreadable
@@ -34,8 +35,6 @@ def read_matrix_market(text: Text) -> Network:
     shape = ["ROW", "COLUMN"] * sparse + ["VALUE"] * (kind != "pattern" or not sparse)
     entries.require(entries.width == len(shape), f"an entry is '{' '.join(shape)}'. {_CUT_SHORT}")
     check_counts(text, lines.offset[0], nodes, declared, len(entries.width))
-    if len(entries.width):
-        check_last_number(text, lines.words.end[-1])
     # Not through scipy, which would round large integers and read 2,5 as 2.
     if sparse:
         tail, head = entries.node_indices(0, nodes), entries.node_indices(1, nodes)
@@ -57,6 +56,7 @@ def read_matrix_market(text: Text) -> Network:
         directed,
         edge_attributes=SoleNumber(weight=values.column()) if "VALUE" in shape else {},
         symmetric=not directed,
+        mirrored=mirror_images if directed else None,
         file=text.file,
         line_of_edge=values.line,
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from mwuflow.arrays import Ints, Numbers
 from mwuflow.formats.fields import Fields
-from mwuflow.formats.header import check_counts, check_last_number
+from mwuflow.formats.header import check_counts
 from mwuflow.formats.node_ids import pair_codes
 from mwuflow.formats.text import Text
 from mwuflow.formats.words import Lines, split_lines, unreadable
@@ -39,9 +39,6 @@ def read_metis(text: Text) -> Network:
         raise text.error(f"{cause}: correct it or the header", neighbours.start[outside[0]])
     weights = lines.words.only(places + 1).amounts("an edge weight") if header.weighted else None
     _check_listed_at_both_ends(neighbours, tail, head, weights)
-    # Any other last number is vouched for by the listing at the edge's other end.
-    if len(lines.width) and not (len(tail) and tail[-1] == len(lines.width) - 1 != head[-1]):
-        check_last_number(text, lines.words.end[-1])
     kept = tail <= head
     return Network(
         FileNodes(range(1, header.nodes + 1)),

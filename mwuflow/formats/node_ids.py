@@ -8,6 +8,7 @@ import numpy as np
 
 from mwuflow.arrays import Ints
 from mwuflow.errors import InputError
+from mwuflow.network.lookalikes import composed
 
 Refusal = Callable[[int, str], InputError]  # from a row and the cause
 
@@ -23,6 +24,9 @@ def index_ids(ids: Sequence[Any], error: Refusal) -> dict[Any, int]:
 
 def find_ends(index: dict[Any, int], end: str, wanted: Sequence[Any], error: Refusal) -> Ints:
     found = np.fromiter(map(index.get, wanted, repeat(-1)), np.int32, len(wanted))
+    if found.min(initial=0) < 0:  # escapes may hide two Unicode forms of one name
+        forms = {composed(name): place for name, place in index.items()}
+        found = np.array([index.get(n, forms.get(composed(n), -1)) for n in wanted], np.int32)
     if found.min(initial=0) < 0:
         row = int(found.argmin())
         cause = f"the edge's {end}, {wanted[row]!r:.60}, is no node's id"

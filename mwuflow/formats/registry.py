@@ -12,7 +12,7 @@ from unicodedata import normalize
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
 from mwuflow.formats.foreign import refuse_foreign
-from mwuflow.formats.text import Text, inner_extension, load_text
+from mwuflow.formats.text import Text, inner_extension, load_text, other_sheets
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
@@ -86,7 +86,11 @@ def read(
     if columns is not None and not FORMATS[name].has_columns:
         raise text.error(f"--columns is for tables, and this file is read as {name}")
     asked = {} if columns is None else {"columns": tuple(normalize("NFC", str(c)) for c in columns)}
-    network = FORMATS[name].read(text, **asked)
+    try:
+        network = FORMATS[name].read(text, **asked)
+    except InputError as error:
+        error.cause += other_sheets(text.sheets if sheet is None else ())
+        raise
     given = {"format": name, **asked, "encoding": encoding, "sheet": sheet}
     network = replace(network, reading={k: v for k, v in given.items() if v is not None})
     if {"flow_value", "node_capacity"} <= network.graph_attributes.keys():  # a saved answer

@@ -9,9 +9,10 @@ import sys
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse
 from pathlib import PurePath
 from typing import Any
 from unicodedata import combining, is_normalized, normalize
@@ -44,6 +45,9 @@ _DECOMPRESSORS = {
 _MEANT_AS_UTF8 = re.compile(
     r"[\x80-\u021f\u0380-\u045f\u1e00-\u2bff\ufeff\U00010000-\U0010ffff]|[^\0-\x7f\ufffd]{2}"
 )
+# Where that chance is likely: an accent and a punctuation mark, as in JOSÉ’S or Fuß“.
+_WINDOWS_PAIR = re.compile(rb"(?:[A-Z]{2}[\xc9-\xcb\xd2-\xdc]|[a-z]\xdf)[\x85\x91-\x97\xa0]")
+_WIDE_LETTER = re.compile(rb"\0[0-9A-Za-z]\0")  # zero bytes that only pad come after a cell
 _COMPOSABLE = re.compile(r"\w?[^\0-\u02ff]+")  # so that > and = never take an accent
 _SIGNS = re.compile(r"[^\w\0-\u02ff]{100}")  # sorting accents is quadratic in their number
 
@@ -56,6 +60,8 @@ class Text:
     data: bytes
     ends_mid_line: bool = False  # the file had no final line end, as when it is cut short
     encoding: str | None = None  # if the user named it
+    number_cells: Sequence[str] = ()  # the fractions that a workbook stored as numbers
+    sheets: Sequence[str] = ()  # a workbook's, with the one that was read first
 
     @property
     def codes(self) -> Ints:
@@ -87,10 +93,11 @@ def load_text(file: str, encoding: str | None = None, sheet: str | None = None) 
     """The text of a file, or of standard input if `file` is "-". A workbook's sheet becomes CSV."""
     data = _content(file)
     file = "standard input" if file == "-" else file
+    numbers, sheets = list[str](), list[str]()
     if data.startswith(_CONTAINERS) and b"xl/workbook.xml" in data:
         from mwuflow.formats.tables.workbook import sheet_as_csv  # openpyxl is slow to import
 
-        data, encoding = sheet_as_csv(data, file, sheet), "utf-8"
+        (data, numbers, sheets), encoding = sheet_as_csv(data, file, sheet), "utf-8"
     elif data.startswith(_CONTAINERS):
         cause = "zip archives, .xls, .ods and damaged or locked workbooks cannot be read"
         raise InputError(f"{cause}: use Save As to make an .xlsx or .csv file, or unzip it", file)
@@ -100,13 +107,23 @@ def load_text(file: str, encoding: str | None = None, sheet: str | None = None) 
         known = "utf-8" if data.startswith(BOM_UTF8) else encoding
         data = _as_utf8(data, known or _encoding(data), file)
     if not data or data.isspace():
-        raise InputError("the file is empty", file)
+        kind = "sheet" if sheets else "file"
+        raise InputError(f"the {kind} is empty{other_sheets(sheets)}", file)
+    if _WIDE_LETTER.search(data, 0, 1000):
+        advice = "add --encoding utf-16-le, utf-16-be or utf-32, or save it as UTF-8"
+        raise InputError(f"this looks like UTF-16 or UTF-32 text: {advice}", file)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if ends_mid_line := not data.endswith(b"\n"):
         data += b"\n"
     _check_size(len(data), file)
-    return Text(file, data, ends_mid_line, encoding)
+    return Text(file, data, ends_mid_line, encoding, numbers, sheets)
+
+
+def other_sheets(sheets: Sequence[str]) -> str:
+    """What to add to an error, as the table may be on another sheet."""
+    others = " or ".join(map(repr, sheets[1:20]))
+    return others and f". This is the sheet {sheets[0]!r}; --sheet chooses {others}"
 
 
 def _content(file: str) -> bytes:
@@ -144,6 +161,9 @@ def _expanded(chunks: Iterator[bytes], decompressor: Any, file: str) -> Iterator
 
 
 def _encoding(content: bytes) -> str:
+    accented = filterfalse(bytes.isascii, io.BytesIO(content))
+    if all(_WINDOWS_PAIR.sub(b"", line).isascii() for line in accented):
+        return "cp1252"
     # No threshold and no ranking: they take a few rare characters in valid UTF-8 for cp1252.
     matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     fits = {name for match in matches for name in match.could_be_from_charset}
@@ -161,7 +181,9 @@ def _as_utf8(content: bytes, encoding: str, file: str) -> bytes:
             text = _COMPOSABLE.sub(lambda letters: normalize("NFC", letters[0]), text)
         return text.encode()
     except UnicodeDecodeError as error:
-        line = len(content[: error.end].decode(encoding, "replace").encode().splitlines())
+        line = None
+        with suppress(UnicodeError):  # some codecs cannot replace
+            line = len(content[: error.end].decode(encoding, "replace").encode().splitlines())
         raise InputError(
             f"this line is not text in {encoding}: save the whole file in one encoding, and name "
             "that with --encoding unless it is UTF-8. A compressed file needs .gz, .xz or .bz2",

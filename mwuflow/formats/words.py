@@ -36,6 +36,8 @@ class Lines(NamedTuple):
         numbers = self.column(place).whole_numbers("a node number")
         advice = f"nodes are numbered from 1 to {nodes:,}. Correct the line or the declared count"
         self.require((numbers >= 1) & (numbers <= nodes), advice)
+        if (fault := self.column(place).cut_short()) and 10 * numbers[-1] <= nodes:
+            raise fault
         return numbers.astype(np.int32) - 1
 
     def require(self, fits: Bools, advice: str) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from mwuflow.arrays import Ints
-from mwuflow.errors import InputError, InputWarning, UnknownEnds
+from mwuflow.errors import InputError, InputWarning
 from mwuflow.network.columns import row_columns, with_pieces
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import IndexedNodes, Nodes
@@ -39,11 +39,7 @@ def as_network(
     elif isinstance(graph, np.ndarray) or hasattr(graph, "tocoo"):
         network = _from_matrix(graph, two_way)
     elif hasattr(graph, "__arrow_c_stream__"):
-        try:
-            network = Network.from_table(graph, directed=directed)
-        except UnknownEnds as error:
-            call = "Network.from_table(frame, columns=(TAIL, HEAD))"
-            raise InputError(error.cause.replace("--columns TAIL HEAD", call)) from None
+        network = Network.from_table(graph, directed=directed)
     else:
         raise InputError(
             "the graph must be a mwuflow.Network, a networkx or igraph graph, a numpy or scipy "

@@ -1,7 +1,6 @@
 """A traffic matrix: how much wants to go from each origin to each destination."""
 
 import os
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -10,15 +9,11 @@ import numpy as np
 from mwuflow.arrays import Floats, Ints
 from mwuflow.errors import InputError
 from mwuflow.network.columns import NotANumber, numeric, spellings
-from mwuflow.network.end_names import usual_ends
+from mwuflow.network.end_names import role, usual_ends
 from mwuflow.network.nodes import Nodes
 
 RowError = Callable[[int, str], InputError]
 _AMOUNTS = ("amount", "demand", "trips", "volume", "traffic", "flow", "value", "weight")
-_ROLES = [
-    re.compile(r"(?i)(?<![a-z])(o|orig|origins?|from|source|src|start)(?![a-z])"),
-    re.compile(r"(?i)(?<![a-z])(d|dest|destinations?|to|target|sink|dst|end)(?![a-z])"),
-]
 
 
 class _Triples(NamedTuple):
@@ -81,14 +76,6 @@ def demand_columns(names: Sequence[str]) -> tuple[str, str, str] | None:
     if len(others) > 1:
         others = [name for usual in _AMOUNTS for name in spellings(usual, others)]
     return (*ends[0], others[0]) if len(others) == 1 else None
-
-
-def role(name: str) -> int | None:
-    """0 if the first telling word of a heading means the origin, 1 if the destination."""
-    found = [
-        (match.start(), way) for way, words in enumerate(_ROLES) if (match := words.search(name))
-    ]
-    return min(found)[1] if found else None
 
 
 def _numbered(row: int, complaint: str) -> InputError:

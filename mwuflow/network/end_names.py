@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from mwuflow.network.capacities import CAPACITY_NAME
 from mwuflow.network.columns import spellings
 
 _USUAL_PAIRS = [
@@ -19,13 +20,33 @@ _USUAL_PAIRS = [
     ("init", "term"),
     ("1", "2"),  # node1 and node2
 ]
-_AMOUNT = re.compile(r"\s*(cap|capacity|weight|cost|length|distance|limit|bandwidth)(\b|_)", re.I)
+# Words that show a heading's end, but that do not show that a column holds nodes at all.
+_ROLES = {
+    word: way
+    for way, words in enumerate(
+        [
+            "o orig origin origins from source src start begin tail upstream sender departure "
+            "von quelle origine départ origen desde van",
+            "d dest destination destinations to target sink dst end head downstream receiver "
+            "arrival nach ziel ende vers arrivée destino hasta naar",
+        ]
+    )
+    for word in words.split()
+}
+_CAPACITY = CAPACITY_NAME.pattern.removeprefix("(?i)")
+_AMOUNT = re.compile(rf"(?i)\s*({_CAPACITY}|weight|cost|length|distance)(\b|_|$)")
 _DECORATION = re.compile(r"[\s_.-]|node|(?<=.)id$")
 
 
 def names_an_amount(name: str) -> bool:
     """Whether a column of this name is known to hold no nodes."""
     return _AMOUNT.match(name) is not None
+
+
+def role(name: str) -> int | None:
+    """0 if the first telling word of a heading means the origin, 1 if the destination."""
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|node", " ", name).lower())
+    return next((_ROLES[word] for word in words if word in _ROLES), None)
 
 
 def usual_ends(names: Sequence[str]) -> list[tuple[str, str]]:

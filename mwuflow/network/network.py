@@ -54,7 +54,8 @@ class Network:
         default_factory=dict
     )  # format, columns, direction: if chosen
     line_of_edge: Callable[[int], int | None] | None = None  # for error messages
-    mirrored: Bools | None = None  # entries of a symmetric matrix that only repeat another
+    # The entries of a matrix that only repeat another, or how to find them from the capacities.
+    mirrored: Bools | Callable[["Network", Numbers], Bools] | None = None
     row_labels: Any = None  # the index of the pandas frame whose rows are the edges
 
     def __post_init__(self) -> None:
@@ -121,7 +122,7 @@ class Network:
         """
         from mwuflow.network.table import edges_of_frame  # pyarrow is slow to import
 
-        names, tail, head, stated, attributes = edges_of_frame(table, columns)
+        names, tail, head, stated, attributes = edges_of_frame(table, columns, directed)
         names, tail, head = merge_equal_forms(names, tail, head)
         index = table.index if hasattr(table, "iloc") else None
         graph = Network(Nodes(names), tail, head, stated, with_pieces(attributes), row_labels=index)
@@ -281,7 +282,8 @@ class Network:
             column = capacities.in_any_case(name, self.edge_attributes)
             forward = capacities.amounts(column, name, rule.default, self.edge_error)
         if self.mirrored is not None and self.directed is False:
-            forward = np.where(self.mirrored, 0, forward)
+            repeats = self.mirrored(self, forward) if callable(self.mirrored) else self.mirrored
+            forward = np.where(repeats, 0, forward)
         if self.zones is not None and self.open_zones is not None:
             closed = self.zones.copy()
             closed[list(self.open_zones)] = False

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from mwuflow.arrays import Bools, Ints
 from mwuflow.errors import InputError, UnknownEnds
 from mwuflow.network.columns import NUMBER, Column, spellings
-from mwuflow.network.end_names import named_ends, names_an_amount, usual_ends
+from mwuflow.network.end_names import named_ends, names_an_amount, role, usual_ends
 
 RowError = Callable[[int, str], InputError]
 
@@ -19,6 +19,7 @@ _ONE_WAY, _TWO_WAY = (
     ["directed", "true", "t", "yes", "1", "1.0"],
     ["undirected", "false", "f", "no", "0", "0.0"],
 )
+_FAILED_FORMULA = r"^#(N/[AD]|NV|[¡¿]?[\p{Lu}/0]+[!?])$"  # #N/A or #REF!, in several languages
 _SAMPLE_ROWS = 10_000
 _DENSE_SLACK = 4  # node numbers up to this many times the edges are indexed, not hashed
 
@@ -31,7 +32,7 @@ class Edges(NamedTuple):
     attributes: dict[str, Column]
 
 
-def edges_of_frame(frame: Any, columns: Sequence[str] | None) -> Edges:
+def edges_of_frame(frame: Any, columns: Sequence[str] | None, directed: bool | None) -> Edges:
     """Node names keep their type, so the integer 7 is found as 7."""
     table, mixed = _arrow_table(frame)
     ends = choose_ends(table, columns)
@@ -48,7 +49,8 @@ def edges_of_frame(frame: Any, columns: Sequence[str] | None) -> Edges:
         raise InputError(f"the ends are {kinds}: make both text, or both integers") from None
     others = (name for name in table.column_names if name not in ends)
     attributes = {name: mixed.get(name) or _attribute(table[name]) for name in others}
-    return Edges(names, tail, head, stated_direction(table, _row_error), attributes)
+    stated = stated_direction(table, _row_error) if directed is None else None
+    return Edges(names, tail, head, stated, attributes)
 
 
 def _row_error(row: int, complaint: str) -> InputError:
@@ -103,7 +105,8 @@ def choose_ends(
 
     def unknown(cause: str) -> InputError:
         listed = ", ".join(map(repr, names[:40]))
-        advice = f"name the two ends with --columns TAIL HEAD. The columns are {listed}"
+        way = "--columns TAIL HEAD" if file else "Network.from_table(frame, columns=(TAIL, HEAD))"
+        advice = f"name the two ends with {way}. The columns are {listed}"
         if file and len(names) > 3 and abs(len(table) - len(names)) < 3:
             advice += ". An adjacency matrix needs the same names along its top and down its side"
         return UnknownEnds(f"{cause}: {advice}", file, line, columns=names)
@@ -122,7 +125,10 @@ def choose_ends(
         return usual[0]
     if any(map(names_an_amount, names[:2])) or _has_other_end(table.slice(0, _SAMPLE_ROWS)):
         raise unknown("cannot tell which columns hold the ends of the edges")
-    return names[:2]
+    roles = role(names[0]), role(names[1])
+    if roles in ((1, None), (None, 0)):
+        raise unknown(f"the edges could run from {names[0]!r} to {names[1]!r}, or the other way")
+    return names[1::-1] if roles == (1, 0) else names[:2]
 
 
 def _has_other_end(sample: Any) -> bool:
@@ -154,6 +160,12 @@ def check_filled(table: Any, names: Sequence[str], error: RowError) -> None:
             row = pc.index(column.is_null(nan_is_null=True), True).as_py()
             if row >= 0:
                 raise error(row, f"has no node under {name!r}: fill it in, or delete the row")
+        is_text = column.type in (pa.string(), pa.large_string())
+        if is_text and pc.any(pc.starts_with(column, "#")).as_py():
+            row = pc.index(pc.match_substring_regex(column, _FAILED_FORMULA), True).as_py()
+            if row >= 0:
+                cause = f"has the spreadsheet error {column[row].as_py():.40} under {name!r}"
+                raise error(row, f"{cause}: correct the formula, or delete the row")
 
 
 def number_nodes(ends: Any) -> tuple[Sequence[Any], Ints, Ints]:
@@ -185,9 +197,10 @@ def stated_direction(table: Any, error: RowError) -> bool | Bools | None:
         one_way, two_way = (pc.is_in(words, pa.array(w)).to_numpy() for w in (_ONE_WAY, _TWO_WAY))
         if not (clear := one_way | two_way).all():
             cause = f"has {words[int(clear.argmin())].as_py() or ''!r:.40} under {name!r}"
-            raise error(int(clear.argmin()), f"{cause}: write 'directed' or 'undirected'")
+            known = "true or false" if spellings(name, ["directed"]) else "directed or undirected"
+            raise error(int(clear.argmin()), f"{cause} (write {known})")
         if stated is not None and (differs := stated != one_way).any():
-            raise error(int(differs.argmax()), f"has two directions: correct it under {name!r}")
+            raise error(int(differs.argmax()), f"has two directions (correct it under {name!r})")
         stated = one_way
     return stated if stated is None or stated.any() != stated.all() else bool(stated[0])
 

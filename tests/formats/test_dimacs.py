@@ -33,9 +33,13 @@ def test_decimals_round_as_python_rounds_them(load):
     assert network.capacity.tolist() == list(map(float, words))
 
 
-@pytest.mark.parametrize("arcs", ["a 1 2 5\na 2 3 7", "a 2 3 5\na 1 2 7", "a 1 2 9\na 2 3 3 "])
+@pytest.mark.parametrize("arcs", ["a 1 2 5\na 2 3 7", "a 1 2 9\na 2 3 3 "])
 def test_no_line_end_is_needed_where_more_digits_would_change_no_flow(load, arcs):
     assert load(HEADER + arcs).capacity[-1] == int(arcs.split()[-1])
+
+
+def test_a_last_number_matters_only_when_used(load):
+    assert load(HEADER + "a 1 2 900\na 2 3 25", unit=True).capacity.tolist() == [1, 1]
 
 
 def test_arcs_past_the_declared_count_are_kept(load):

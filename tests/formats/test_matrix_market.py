@@ -51,3 +51,19 @@ def test_a_symmetric_matrix_is_not_cut_to_one_triangle(load, refusal):
     content = SYMMETRIC + "3 3 2\n2 1 3\n2 3 2\n"
     assert "symmetric" in refusal(content, "a.mtx", directed=True).cause
     assert load(content, "a.mtx", directed=False).reverse_capacity.tolist() == [3, 2]
+
+
+def test_a_last_node_needs_a_line_end_only_if_a_longer_one_exists(load, refusal):
+    pattern = BANNER.replace("integer", "pattern")
+    assert load(pattern + "29 29 1\n2 3", "a.mtx").edge_ends(0) == ("2", "3")
+    assert "add a line end" in refusal(pattern + "30 30 1\n2 3", "a.mtx").cause
+
+
+def test_a_general_matrix_as_undirected(load, refusal):
+    def capacities(entries):
+        return load(f"{BANNER}3 3 3\n{entries}\n", "a.mtx", directed=False).capacity.tolist()
+
+    assert capacities("1 2 5\n2 1 2\n2 1 3") == [5, 0, 0]
+    assert capacities("1 2 5\n3 2 2\n3 3 1") == [5, 2, 1]
+    error = refusal(f"{BANNER}3 3 3\n1 3 1\n2 1 5\n1 2 4\n", "a.mtx", directed=False)
+    assert error.line == 4 and "has 5 but the way back has 4" in error.cause

@@ -33,8 +33,6 @@ def test_parallel_edges_in_any_order(load, weight):
         ("2 1\n2\n1\n1\n", 4, "more lines"),
         (f"{10**12} 1\n2\n1\n", 1, "1,000,000,000,000 nodes"),
         ("2 1 1\n2 25\n1 2", 2, "weight 25"),
-        ("2 2 1\n2 5\n1 5 2 2", 3, "add a line end"),
-        ("3 1 10\n4 2\n4 1\n4", 4, "add a line end"),
         ("2 1 7\n2\n1\n", 1, "NODES EDGES"),
     ],
 )
@@ -45,6 +43,12 @@ def test_refusals(refusal, content, line, cause):
 
 def test_a_last_number_that_is_listed_twice_needs_no_line_end(load):
     assert load("2 1 1\n2 25\n1 25", "a.graph").capacity.tolist() == [25]
+
+
+def test_a_last_node_weight_matters_only_when_used(load, refusal):
+    content = "3 1 10\n4 2\n4 1\n4"
+    assert load(content, "a.graph").checked().edge_count == 1
+    assert "add a line end" in refusal(content, "a.graph", node_capacity="weight").cause
 
 
 def test_edges_have_no_direction_to_keep(refusal):

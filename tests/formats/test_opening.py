@@ -127,3 +127,36 @@ def test_graphml_in_a_named_encoding(load, refusal):
 def test_graphml_under_the_name_of_gml(load):
     xml = '<graphml><graph edgedefault="directed"><node id="a"/></graph></graphml>'
     assert load(xml, "net.gml").reading["format"] == "graphml"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "utf-32-be"])
+def test_wide_encodings_are_named(load, refusal, encoding):
+    content = "from,to\na,b\n".encode(encoding)
+    assert "--encoding" in refusal(content).cause
+    assert load(content, encoding=encoding).edge_ends(0) == ("a", "b")
+
+
+@pytest.mark.parametrize("encoding", ["idna", "punycode", "utf-7"])
+def test_odd_codecs_give_input_errors(load, encoding):
+    with pytest.raises(InputError, match="encoding"):
+        load("s 東京 1\n".encode("shift_jis"), encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("JOSÉ’S", "cp1252"), ("Fuß–Rad", "cp1252"), ("Kɔforidua", "utf-8")]
+)
+def test_text_that_is_valid_in_both_encodings(load, name, encoding):
+    assert load(f"{name} t 1\n".encode(encoding)).nodes[0] == name
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'graph [ node [ id "&#246;" ] node [ id "t" ] edge [ source "o&#776;" target "t" ] ]',
+        r'{"nodes": [{"id": "ö"}, {"id": "t"}], "edges": [{"source": "o\u0308", "target": "t"}]}',
+        '<graphml><graph><node id="ö"/><node id="t"/><edge source="o&#776;" target="t"/></graph>'
+        "</graphml>",
+    ],
+)
+def test_an_end_may_escape_another_form_of_its_id(load, content):
+    assert load(content).edge_ends(0) == ("ö", "t")

@@ -48,6 +48,12 @@ def edges(network):
         "#to\tfrom\tcapacity\nb\ta\t2.5\nc\tb\t4",
         "from,to,capacity\na,b,\"['3', '2.5']\"\nb,c,4",
         "a b 2.5\nb c 4",
+        "#a c 9\na b 2.5\n#b c 9\nb c 4",
+        "a b {'capacity': 2.5}\n#a c {'capacity': 9}\nb c {'capacity': 4}",
+        "end,start,capacity\nb,a,2.5\nc,b,4",
+        "nach;von;capacity\nb;a;2,5\nc;b;4",
+        "ToCity,FromCity,capacity\nb,a,2.5\nc,b,4",
+        "end 1,end 2,capacity\na,b,2.5\nb,c,4",
         "a,b\0,2.5\nb,c,4",
         "# note\n  a \t b   2.5 # first\n\n% note\nb c 4 ",
         "# to from capacity\nb a 2.5\nc b 4",
@@ -66,6 +72,9 @@ def test_spellings_of_one_table(content, reader):
         ("007 7 1\nNA 7.0 2", [("007", "7", 1), ("NA", "7.0", 2)]),
         ("007 7 1", [("007", "7", 1)]),
         ("5 900000000000 1", [("5", "900000000000", 1)]),
+        ("s a\n#backbone links\na t", [("s", "a", 1), ("a", "t", 1)]),
+        ("1 2 3\n2 3 4\n3 4 5", [("1", "2", 3), ("2", "3", 4), ("3", "4", 5)]),
+        (",s,a,t\ns,0,1,1\na,0,0,0\nt,0,1,0", [("s", "a", 1), ("s", "t", 1), ("t", "a", 1)]),
         ("0 2 1", [("0", "2", 1)]),
         ("u v 3\nv t 2", [("u", "v", 3), ("v", "t", 2)]),
         ("s u\nu v\nv t", [("s", "u", 1), ("u", "v", 1), ("v", "t", 1)]),
@@ -167,6 +176,26 @@ def test_a_symmetric_matrix_counts_each_pair_once(directed):
     assert mwuflow.max_flow(network, "t", "s", eps=0).value == 3
 
 
+def test_an_undirected_matrix_is_symmetric_or_one_triangle():
+    assert parse(",s,t\ns,0,3\nt,0,0").using(directed=False).reverse_capacity.tolist() == [3]
+    with pytest.raises(InputError, match=r"has 3\.0 but the way back has 3\.01"):
+        parse(",s,a,t\ns,0,5,2\na,5,0,3\nt,2,3.01,0").using(directed=False).checked()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("from,to,directed\na,b,1\nb,c,", "line 3.*true or false"),
+        ("from,to,type\na,b,directed\nb,c,fiber", "line 3.*directed or undirected"),
+        ("from,to,directed,Type\na,b,1,Directed\nb,c,0,Directed", "line 3.*two directions"),
+    ],
+)
+def test_an_option_settles_an_unclear_direction(content, cause):
+    with pytest.raises(InputError, match=cause):
+        parse(content).checked()
+    assert parse(content).using(directed=False).reverse_capacity.tolist() == [1, 1]
+
+
 def test_an_option_settles_a_small_square(tmp_path):
     (path := tmp_path / "net.txt").write_text("0 5 3\n1 0 0\n1 2 0")
     with pytest.raises(InputError, match="--format matrix or --columns 1 2"):
@@ -228,8 +257,15 @@ def test_doubtful_ends_must_be_named():
         ("a b c\nb d\nc d\nd", 2, "adjacency list"),
         ("1: 2 3\n2: 3 1", 1, "adjacency list"),
         ("name,x,y\nl,a,b\nm,b,", 1, "--columns"),
-        ("from,to,directed\na,b,1\nb,c,", 3, "under 'directed'"),
-        ("from,to,directed,Type\na,b,0,Directed", 2, "two directions"),
+        ("from,to\na,#N/A", 2, "spreadsheet error #N/A under 'to'"),
+        ("from;to\na;b\nb;#BEZUG!", 3, "spreadsheet error"),
+        ("end,other,capacity\na,b,1", 1, "or the other way"),
+        (",s,t,Total\ns,0,5,5\nt,0,0,0\nTotal,0,5,", 4, "totals"),
+        (",All,s,t\nAll,6,1,5\ns,5,0,5\nt,1,1,0", 2, "totals"),
+        (",s,a,t,Σ\ns,0,5,2,7\na,0,0,3,3\nt,0,0,0,0\nΣ,0,5,5,", 5, "totals"),
+        ("0 1 5 2\n1 0 3 1\n1 2 0 4\n2 3 7 0", 1, "--format matrix or --columns"),
+        ("1 1 0\n1 1 1\n0 1 1", 1, "--format matrix or --columns"),
+        ("a #b 1\n#a c 2", 2, "comment or a row"),
         (",1,2,4\n1,0,1,1\n2,0,0,1\n3,0,0,0", 1, "matrix needs the same names"),
         (",s,t\ns,0,NA\nt,1,0", 2, "ambiguous"),
         (",s,a,T\ns,0,1,1\na,0,0,1\nt,0,0,0", 1, "matrix needs the same names"),

@@ -33,7 +33,7 @@ def test_categories_and_the_type_column(frame):
 @pytest.mark.parametrize(
     ("columns", "cause"),
     [
-        ({"id": [1], "a": [2], "b": [3]}, "--columns"),
+        ({"id": [1], "a": [2], "b": [3]}, "columns="),
         ({"u": ["a", None], "v": ["b", "c"]}, "row 1"),
         ({"u": ["a"], "v": [1]}, "make both text"),
         ({"u": [1], "v": [2], "capacity": [datetime.datetime(2024, 3, 1)]}, "usable number"),
@@ -57,6 +57,11 @@ def test_a_named_index_is_a_column(index):
     table = pd.DataFrame({"source": [0, 1], "target": [5, 6], "capacity": [3, 4]})
     network = Network.from_table(table.set_index(index), directed=True)
     assert [network.edge_ends(edge) for edge in (0, 1)] == [(0, 5), (1, 6)]
+
+
+def test_a_given_direction_overrides_the_column():
+    table = pa.table({"u": [1, 2], "v": [2, 3], "directed": [True, None]})
+    assert Network.from_table(table, directed=False).reverse_capacity.tolist() == [1, 1]
 
 
 def test_a_mixed_column_matters_only_when_used():

@@ -27,7 +27,8 @@ def workbook(rows, merged=(), edit=lambda xml: xml):
 
 
 def lines(content, sheet=None):
-    return sheet_as_csv(content, "net.xlsx", sheet).decode().replace('"', "").splitlines()
+    text = sheet_as_csv(content, "net.xlsx", sheet).data.decode()
+    return text.replace('"', "").replace(";", ",").splitlines()
 
 
 def test_a_line_for_each_row():
@@ -71,3 +72,23 @@ def test_a_formula_counts_by_its_saved_value():
 def test_bad_workbooks(edit, cause):
     with pytest.raises(InputError, match=f"net.xlsx: .*{cause}"):
         lines(workbook([[1, 2]], edit=edit))
+
+
+def test_a_number_is_clear_where_the_same_text_is_not(load, refusal):
+    def links(*amounts):
+        return workbook([["from", "to", "capacity"], *(["s", "t", a] for a in amounts)])
+
+    for amounts, expected in [((1.125, "2,5"), [1.125, 2.5]), ((1.125, 800), [1.125, 800])]:
+        assert load(links(*amounts), "a.xlsx", directed=True).capacity.tolist() == expected
+    for other in 800, 2.5:
+        assert "ambiguous" in refusal(links("1.200", other), "a.xlsx", directed=True).cause
+
+
+def test_an_error_cell_is_no_node(refusal):
+    error = refusal(workbook([["from", "to"], ["s", "a"], ["#REF!", "t"]]), "a.xlsx")
+    assert error.line == 3 and "#REF!" in error.cause
+
+
+@pytest.mark.parametrize("rows", [[], [["Read me"], ["The links follow"]]])
+def test_an_error_names_the_other_sheets(refusal, rows):
+    assert "--sheet chooses 'Other'" in refusal(workbook(rows), "a.xlsx").cause

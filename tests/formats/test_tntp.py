@@ -28,6 +28,11 @@ def test_the_heading_names_the_columns(load, blank):
     assert network.capacity.tolist() == [1, 1, 1, 1]
 
 
+def test_a_last_number_matters_only_when_used(load, refusal):
+    assert load(HEAD + LINKS[:-1], "a.tntp").capacity.tolist() == [5, 5, 2.5, 10]
+    assert "add a line end" in refusal(HEAD + LINKS[:-1], "a.tntp", capacity="length").cause
+
+
 def test_tabs_may_align_rows_that_lack_nothing(load):
     content = HEAD + "~ tail head capacity length\n" + LINKS.replace(" ", "\t\t")
     assert load(content, "a.tntp").capacity.tolist() == [5, 5, 2.5, 10]
@@ -43,7 +48,7 @@ def test_an_empty_cell_does_not_shift_the_next(load):
     [
         (HEAD + LINKS[:20], 3, "declares 4 edges"),
         (HEAD + LINKS[:-5], 8, "cut short"),
-        (HEAD + LINKS[:-1], 8, "add a line end"),
+        (HEAD + "1 2 5\n" * 3 + "3 4 1", 8, "add a line end"),
         (HEAD + "~ i j length capacity\n" + LINKS, 5, "name the columns"),
         (HEAD + "~ head tail capacity length\n" + LINKS, 5, "name the columns"),
         (HEAD + "~ tail head top speed capacity\n" + LINKS, 5, "name the columns"),

@@ -6,8 +6,8 @@ from typing import Any
 from mwuflow.formats.tables.rows import Rows, read_rows
 from mwuflow.formats.text import Text, inner_extension, load_text
 from mwuflow.formats.tntp.trips import read_trips
-from mwuflow.network.demands import Demands, demand_columns, from_columns, role
-from mwuflow.network.end_names import usual_ends
+from mwuflow.network.demands import Demands, demand_columns, from_columns
+from mwuflow.network.end_names import role, usual_ends
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import Nodes
 from mwuflow.network.table import check_filled

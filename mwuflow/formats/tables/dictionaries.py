@@ -12,11 +12,11 @@ _OPENING = re.compile(rb"""[^{\n"]*+(?<=[ \t,;])\{(?:\}|['"].*\})[ \t]*\n""")
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 
 
-def split_dictionaries(text: Text) -> tuple[Text, list[dict[str, Any]] | None]:
-    """The text with only the ends left, and each edge's attributes; None for other lists."""
+def split_dictionaries(text: Text) -> tuple[Text, dict[int, dict[str, Any]]]:
+    """The text with only the ends left, and any attributes by where their lines start in it."""
     if not _OPENING.match(text.data, after_comments(text.data)):
-        return text, None
-    lines, attributes, offset = [], list[dict[str, Any]](), 0
+        return text, {}
+    lines, attributes, offset, start = [], dict[int, dict[str, Any]](), 0, 0
     with warnings.catch_warnings(action="ignore"):  # Python's remarks on odd literals
         for line in text.data.splitlines(keepends=True):
             if after_comments(line) and not re.match(rb"\s*[#%]+[^\s#%].*\}\s*$", line):
@@ -24,8 +24,8 @@ def split_dictionaries(text: Text) -> tuple[Text, list[dict[str, Any]] | None]:
             else:
                 ends, brace, rest = line.partition(b"{")
                 lines.append(ends.rstrip(b" \t,;") + b"\n")
-                attributes.append(_dictionary((brace + rest).decode(), text, offset))
-            offset += len(line)
+                attributes[start] = _dictionary((brace + rest).decode(), text, offset)
+            offset, start = offset + len(line), start + len(lines[-1])
     return Text(text.file, b"".join(lines)), attributes
 
 

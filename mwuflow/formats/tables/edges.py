@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mwuflow.arrays import Ints
+from mwuflow.errors import InputError
 from mwuflow.formats.header import check_counts
 from mwuflow.formats.tables.dictionaries import split_dictionaries
 from mwuflow.formats.tables.layout import header_or_edge, known_ends
@@ -42,20 +43,28 @@ def read_csv(
     if not (columns or preamble.edges or preamble.konect) and (matrix := as_matrix(rows)):
         return matrix
     check_counts(text, preamble.offset, preamble.nodes or 0, preamble.edges, len(rows.table))
+    if dictionaries and len(dictionaries) > len(rows.table):  # some were commented out
+        dictionaries = {row.start: dictionaries.get(row.start, {}) for row in rows.records()}
     if dictionaries and (len(dictionaries), 2) != rows.table.shape:
         raise text.error("each line must hold two nodes and then their attributes in braces")
     ends = _ends(rows, columns, preamble)
     check_filled(rows.table, ends, rows.error)
     _refuse_other_rows(rows, ends)
     names, tail, head = _nodes(rows, ends, preamble)
-    typed = stated_direction(rows.table, rows.error)
+    try:
+        typed, doubt = stated_direction(rows.table, rows.error), None
+    except InputError as error:  # which --directed or --undirected settles
+        typed, doubt = None, (error.cause, error.line or 1)
     return Network(
         FileNodes(names),
         tail,
         head,
-        directed=preamble.directed if typed is None else typed,
+        directed=preamble.directed if typed is None and not doubt else typed,
+        direction_doubt=doubt,
         edge_attributes=(
-            row_columns(dictionaries) if dictionaries else _attributes(rows, ends, preamble)
+            row_columns([*dictionaries.values()])
+            if dictionaries
+            else _attributes(rows, ends, preamble)
         ),
         file=text.file,
         line_of_edge=replace(rows, table=None).line,

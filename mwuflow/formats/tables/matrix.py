@@ -1,20 +1,23 @@
 """An adjacency matrix: the cell in row u and column v is the capacity from u to v."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from mwuflow.arrays import Numbers
+from mwuflow.formats.mirror import mirror_images
 from mwuflow.formats.tables.numerals import is_word
 from mwuflow.formats.tables.rows import Rows, read_rows
 from mwuflow.formats.text import Text
 from mwuflow.network.columns import SoleNumber
-from mwuflow.network.demands import role
-from mwuflow.network.end_names import names_an_amount, usual_ends
+from mwuflow.network.end_names import names_an_amount, role, usual_ends
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
 _DIAGONAL = {"0", "0.0", "", "-", "-1", "inf", "Inf", "NA"}
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum)")
 
 
 def read_matrix(text: Text) -> Network:
@@ -34,7 +37,7 @@ def as_matrix(rows: Rows, declared: bool = False) -> Network | None:
     if len(side) == len(set(top[1:])) == width - 1 and set(side) == set(top[1:]):
         if declared or (width > 3 and not top[0].isdigit()) or not top[0] or rows.layout.header:
             cells = below.without(table.column_names[:1])
-            return _network(cells, side, top[1:], turned=role(top[0]) == 1)
+            return _network(cells, side, top[1:], declared, turned=role(top[0]) == 1)
         if width > 2 and _has_empty_diagonal(below, 1):
             raise _doubt(rows)
     counted = top == list(map(str, range(width)))  # as pandas heads unnamed columns
@@ -46,13 +49,25 @@ def as_matrix(rows: Rows, declared: bool = False) -> Network | None:
         names = list(map(str, range(width)))
     if not len(rows.table) == width == len(set(names)):
         return None
-    if not declared and (
-        width < 3 or any(map(names_an_amount, names)) or not _has_empty_diagonal(rows, 0)
-    ):
+    if not declared and (width < 3 or any(map(names_an_amount, names))):
         return None
-    if not declared and (width == 3 or usual_ends(names)):
+    if not (declared or _is_matrix(rows, names)):
+        return None
+    return _network(rows, names, names, declared, turned=False)
+
+
+def _is_matrix(rows: Rows, names: list[str]) -> bool:
+    """For a square with no names down its side, whose rows could each be an edge."""
+    corner = [cells[:20].fill_null("0").to_pylist() for cells in rows.table.columns[:20]]
+    symmetric = corner == list(map(list, zip(*corner, strict=True)))
+    loops = any(map(str.__eq__, *corner[:2]))
+    empty, binary = _has_empty_diagonal(rows, 0), set().union(*corner) <= {"0", "1"}
+    if not empty and not (loops and (symmetric or binary)):
+        return False
+    numbered = not rows.layout.header and all(map(str.isdigit, corner[0] + corner[1]))
+    if len(names) == 3 or usual_ends(names) or not empty or (numbered and not (loops or symmetric)):
         raise _doubt(rows)
-    return _network(rows, names, names, turned=False)
+    return True
 
 
 def _has_empty_diagonal(rows: Rows, shift: int) -> bool:
@@ -66,7 +81,9 @@ def _doubt(rows: Rows) -> Exception:
     return rows.header_error(f"{cause}: add --format matrix or --columns {ends}")
 
 
-def _network(rows: Rows, side: Sequence[str], top: Sequence[str], turned: bool) -> Network:
+def _network(
+    rows: Rows, side: Sequence[str], top: Sequence[str], declared: bool, turned: bool
+) -> Network:
     n, place = len(side), {name: index for index, name in enumerate(side)}
     values = rows.grid(gap="nan").values
     if (unclear := ~((values >= 0) & (values < np.inf))).any():
@@ -77,6 +94,12 @@ def _network(rows: Rows, side: Sequence[str], top: Sequence[str], turned: bool) 
             "edge or no limit: write 0 for no edge, or list the edges one to a row",
         )
     matrix = values.reshape(n, n)[np.argsort([place[name] for name in top])].T
+    for node in n - 1, 0:
+        # Three nodes with equal edges add up by chance, but then have no grand total.
+        telling = matrix[node, node] or (n > 3 and not declared)
+        if _TOTAL.fullmatch(side[node]) or (telling and n > 2 and _sums_the_rest(matrix, node)):
+            advice = "delete it and its column. If it is a node, move both to the middle"
+            raise rows.error(node, f"looks like the totals of the others: {advice}")
     row, other = np.nonzero(matrix)
     tail, head = np.array((other, row) if turned else (row, other), np.int32)
     network = Network(
@@ -85,7 +108,14 @@ def _network(rows: Rows, side: Sequence[str], top: Sequence[str], turned: bool) 
         head,
         directed=None,
         edge_attributes=SoleNumber(capacity=matrix[row, other]),
+        mirrored=mirror_images,
         file=rows.text.file,
     )
-    symmetric = np.array_equal(matrix, matrix.T)
-    return replace(network, directed=False, mirrored=tail > head) if symmetric else network
+    return replace(network, directed=False) if np.array_equal(matrix, matrix.T) else network
+
+
+def _sums_the_rest(matrix: Numbers, node: int) -> bool:
+    """Whether the node's row and column hold the sums of the others, up to rounding."""
+    given = np.delete([matrix[node], matrix[:, node]], node, axis=1)
+    wholes = np.delete([matrix.sum(axis=0), matrix.sum(axis=1)], node, axis=1)
+    return bool(given.any() and (abs(wholes - 2 * given) * 50 <= given).all())

@@ -1,6 +1,7 @@
 """Cells as exact numbers, with a decimal point or comma and any thousands marks."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -33,10 +34,18 @@ def is_word(cell: str) -> bool:
     return bool(cell) and not (cell in GAPS or cell[0] in "[0123456789" or looks_numeric(cell))
 
 
-def typed(cells: Any, separator: str, error: RowError) -> Column:
-    """Arrow text as numbers where that loses nothing, so 007 and [2, 3] stay text."""
+def typed(cells: Any, separator: str, settled: Collection[str], error: RowError) -> Column:
+    """Arrow text as numbers where that loses nothing, so 007 and [2, 3] stay text.
+
+    The `settled` cells were stored as numbers, and say nothing of how the others are spelled.
+    """
     try:
-        plain = cells if all_digits(cells) else _respelled(cells, separator, error)
+        if settled:
+            stored = pc.is_in(cells, pa.array(settled))
+            others = _respelled(pc.if_else(stored, None, cells), separator, error)
+            plain = pc.if_else(stored, cells, others)
+        else:
+            plain = cells if all_digits(cells) else _respelled(cells, separator, error)
     except (NotANumber, AmbiguousNumber) as fault:
         return Words(cells.to_numpy().tolist(), fault.with_traceback(None))
     if not (_has_lists(plain) or has_leading_zero(plain)):

@@ -16,7 +16,8 @@ from mwuflow.formats.tables.layout import Layout, find_layout
 from mwuflow.formats.tables.numerals import GAPS, looks_numeric, typed
 from mwuflow.formats.tables.split import Record, long_cells, plain_columns, records, squeezed
 from mwuflow.formats.text import Text
-from mwuflow.network.columns import Entries, LazyColumns, NotANumber, NumericColumn, numeric
+from mwuflow.network.columns import Column, Entries, LazyColumns, NotANumber, NumericColumn, numeric
+from mwuflow.network.table import RowError
 
 _BATCH_CELLS = 1 << 18
 
@@ -28,10 +29,13 @@ class Rows:
     table: Any  # Arrow columns of text, null where empty; `column1` and so on if unnamed
     skipped: int = 0  # rows that were taken off the top
 
-    @long_cells()
+    def records(self) -> Iterator[Record]:
+        """This splits the text again, so it is for errors and rare files only."""
+        with long_cells():
+            yield from islice(_checked_rows(self.text, self.layout), self.skipped, None)
+
     def line(self, row: int) -> int:
-        """This splits the text again, so it is for errors only."""
-        found = next(islice(_checked_rows(self.text, self.layout), row + self.skipped, None), None)
+        found = next(islice(self.records(), row, None), None)
         return self.text.line_at(found.start if found else self.layout.start)
 
     def error(self, row: int, complaint: str) -> InputError:
@@ -44,7 +48,10 @@ class Rows:
         return LazyColumns(len(self.table), dict.fromkeys(self.table.column_names), self._gather)
 
     def _gather(self, name: str) -> Entries:
-        return Entries(None, typed(self.table[name], self.layout.separator, self.error))
+        return Entries(None, self._typed(self.table[name], self.error))
+
+    def _typed(self, cells: Any, error: RowError) -> Column:
+        return typed(cells, self.layout.separator, self.text.number_cells, error)
 
     def grid(self, gap: str | None = None) -> NumericColumn:
         """All cells as numbers, column after column. `-` is empty, and NA is read as `gap`."""
@@ -52,7 +59,7 @@ class Rows:
         cells = pc.if_else(pc.equal(cells, "-"), None, cells)
         cells = pc.if_else(pc.is_in(cells, pa.array(GAPS)), pa.scalar(gap, pa.string()), cells)
         try:
-            return numeric(typed(cells, self.layout.separator, self.cell_error))
+            return numeric(self._typed(cells, self.cell_error))
         except NotANumber as bad:
             raise self.cell_error(bad.row, f"has {bad.value!r:.40}: write a number") from None
         except OverflowError:
@@ -122,12 +129,13 @@ class _Names:
         rows = (row for row in records(text, layout.body, layout.separator) if not row.marked)
         self.text, self.known = text, {cell for row in rows for cell in row.cells[:2]}
         self.has_hashtags = any(re.match(r"#[^\W\d]", name) for name in self.known)
+        self.is_list = layout.separator in " \t"  # where `#` needs no blank after it
 
     def is_comment(self, row: Record) -> bool:
         name, bare = row.cells[0], row.cells[0].lstrip("#%/ ")
         if name in self.known:
             return False
-        if name.lstrip("#%/").startswith(" "):
+        if name.lstrip("#%/").startswith(" ") or (self.is_list and not self.has_hashtags):
             prose = self.known.isdisjoint(row.cells) and not any(map(looks_numeric, row.cells))
             if prose or bare in self.known:  # the second is a row that was commented out
                 return True

@@ -1,10 +1,10 @@
-"""One sheet of an Excel workbook as comma-separated text, with a line for each row."""
+"""One sheet of an Excel workbook as text with semicolons, and a line for each row."""
 
 import csv
 import io
 import re
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from mwuflow.errors import InputError
@@ -15,11 +15,17 @@ _FREE_SIZE = 4_000_000  # bytes, or cells, that any workbook may expand to
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+)([0-9]+):[A-Z]+([0-9]+)""")
 
 
-def sheet_as_csv(content: bytes, file: str, sheet: str | None) -> bytes:
+class Sheet(NamedTuple):
+    data: bytes
+    number_cells: list[str]  # fractions that were stored as numbers, and nowhere as text
+    titles: list[str]  # of all sheets, this one first
+
+
+def sheet_as_csv(content: bytes, file: str, sheet: str | None) -> Sheet:
     """The named sheet, or else the first that is not hidden."""
     try:
         with warnings.catch_warnings(action="ignore"):  # remarks on styles and extensions
-            rows = _rows(content, sheet)
+            rows, titles = _rows(content, sheet)
     except InputError as error:
         raise InputError(error.cause, file, error.line) from None
     except Exception as error:  # openpyxl passes on whatever a damaged part raises
@@ -28,12 +34,15 @@ def sheet_as_csv(content: bytes, file: str, sheet: str | None) -> bytes:
     lines, width = io.StringIO(), max(map(len, rows), default=0)
     if width * sum(map(bool, rows)) > _FREE_SIZE + 10 * len(content):
         raise InputError("the sheet is nearly all gaps: delete the cells far from the table", file)
-    writer = csv.writer(lines, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    # Not commas, between which a point would be decimal in a cell of text too.
+    writer = csv.writer(lines, delimiter=";", quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writerows(row and row + [""] * (width - len(row)) for row in rows)
-    return lines.getvalue().encode()
+    fractions = {str(cell) for row in rows for cell in row if isinstance(cell, float)}
+    fractions -= {cell.strip() for row in rows for cell in row if isinstance(cell, str)}
+    return Sheet(lines.getvalue().encode(), list(fractions), titles)
 
 
-def _rows(content: bytes, name: str | None) -> list[list[str]]:
+def _rows(content: bytes, name: str | None) -> tuple[list[list[str | float]], list[str]]:
     from openpyxl.utils import column_index_from_string
 
     archive = ZipFile(io.BytesIO(content))
@@ -45,7 +54,7 @@ def _rows(content: bytes, name: str | None) -> list[list[str]]:
     formulas = _sheet(content, name, data_only=False).rows if b"f>" in xml else None
     # Programs that cannot calculate save no value, or save 0 and ask Excel to calculate.
     unsaved = (None, 0) if b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml") else (None,)
-    rows, room = list[list[str]](), _FREE_SIZE + len(xml)
+    rows, room = list[list[str | float]](), _FREE_SIZE + len(xml)
     for cells in sheet.rows:
         for cell, source in zip(cells, next(formulas) if formulas else (), strict=False):
             if source.data_type == "f" and cell.data_type == "n" and cell.value in unsaved:
@@ -63,7 +72,7 @@ def _rows(content: bytes, name: str | None) -> list[list[str]]:
         for row in filter(None, spanned[1:] if spanned and len(spanned[0]) >= at else ()):
             row += [""] * (at - len(row))
             row[at - 1] = spanned[0][at - 1]
-    return rows
+    return rows, list(dict.fromkeys([sheet.title, *sheet.parent.sheetnames]))
 
 
 def _sheet(content: bytes, name: str | None, data_only: bool) -> Any:
@@ -78,7 +87,7 @@ def _sheet(content: bytes, name: str | None, data_only: bool) -> Any:
     raise InputError(f"there is no sheet {name!r}: give --sheet one of {listed}")
 
 
-def _spelled(value: object) -> str:
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        value = int(value)
+def _spelled(value: object) -> str | float:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 2**53 else value
     return "" if value is None else " ".join(str(value).splitlines())

@@ -3,16 +3,17 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from mwuflow.arrays import Ints
-from mwuflow.formats.header import check_counts, check_last_number
+from mwuflow.formats.header import check_counts
 from mwuflow.formats.text import CUT_SHORT, Text
 from mwuflow.formats.tntp.metadata import COMMENTS, Metadata, read_metadata
 from mwuflow.formats.words import Lines, split_lines, unreadable
-from mwuflow.network.columns import Entries, LazyColumns
+from mwuflow.network.columns import Entries, LazyColumns, Words
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
@@ -49,8 +50,6 @@ def read_tntp(text: Text) -> Network:
     offset = metadata.offsets.get(_LINKS, 0)
     check_counts(text, offset, 0, metadata.whole_number(_LINKS, 0), len(links.width))
     check_counts(text, metadata.offsets.get(_NODES, 0), declared, 0, len(links.width))
-    if len(links.width):
-        check_last_number(text, links.words.end[-1] + len(text.data) - len(links.words.text.data))
     places = _places(names, width)
     ends = [links.column(place).whole_numbers("a node number") for place in range(_ENDS)]
     ids, (tail, head) = _number_nodes(np.stack(ends), declared)
@@ -78,7 +77,7 @@ def _with_gaps(metadata: Metadata, named: int) -> Lines:
     body = _EMPTY_CELLS.sub(
         lambda tabs: cell * (len(tabs[0]) - 1) + b"\t", text.data[metadata.end :]
     )
-    marked = _links(Text(text.file, text.data[: metadata.end] + body), metadata)
+    marked = _links(replace(text, data=text.data[: metadata.end] + body), metadata)
     if len(wide := np.flatnonzero(marked.width > named)):
         raise marked.words.text.error(
             "repeated tabs could be empty cells, or only align the columns: "
@@ -146,7 +145,7 @@ def _places(names: list[str], width: int) -> dict[str, int]:
 
 
 def _gather(links: Lines, places: dict[str, int], name: str) -> Entries:
-    column = links.column(places[name]).column()
-    if isinstance(column, list):
+    fields = links.column(places[name])
+    if isinstance(column := fields.column(), list):
         column = [None if word == _GAP else word for word in column]
-    return Entries(None, column)
+    return Entries(None, Words(column, fault) if (fault := fields.cut_short()) else column)
