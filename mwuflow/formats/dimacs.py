@@ -15,11 +15,10 @@ _ARC, _COMMENT = b"ac"
 _LOWER_CASE = 0x20
 _PROBLEM = re.compile(r"\s*p\s+max\s+([0-9]{1,30})\s+([0-9]{1,30})\s*(?:[#%].*)?", re.I)
 _TERMINAL = re.compile(r"\s*n\s+([0-9]{1,30})\s+([st])\s*(?:[#%].*)?", re.I)
-_EXPECTED = {
-    "a": "an arc is written 'a TAIL HEAD CAPACITY'",
-    "n": "a terminal is written 'n NODE s' or 'n NODE t'",
-    "p": "a maximum-flow problem is declared once, as 'p max NODES ARCS'",
-}
+_LINES = (
+    "a file has 'p max NODES ARCS' once, then 'n NODE s', 'n NODE t' and 'a TAIL HEAD CAPACITY'. "
+    "A comment starts with 'c'"
+)
 
 
 def read_dimacs(text: Text) -> Network:
@@ -32,8 +31,8 @@ def read_dimacs(text: Text) -> Network:
     capacities = arcs.column(3)
     network = Network(
         FileNodes(range(1, nodes + 1)),
-        arcs.node_indices(1, nodes),
-        arcs.node_indices(2, nodes),
+        arcs.column(1).node_indices(nodes),
+        arcs.column(2).node_indices(nodes),
         directed=True,
         edge_attributes=SoleNumber(capacity=capacities.column()),
         declared_sources=tuple(dict.fromkeys(terminals["s"])),
@@ -57,10 +56,9 @@ def _declarations(lines: Lines, arcs: int) -> tuple[int, dict[str, list[int]]]:
         elif match := _TERMINAL.fullmatch(line):
             marked.append((offset, int(match[1]), match[2].lower()))
         else:
-            advice = _EXPECTED.get(line.lstrip()[:1].lower(), "start a comment with 'c'")
-            raise unreadable(text, offset, advice)
+            raise unreadable(text, offset, _LINES)
     if problem is None:
-        raise text.error(f"there is no problem line: {_EXPECTED['p']}")
+        raise text.error(f"there is no problem line: {_LINES}")
     check_counts(text, *problem, arcs)
     nodes, terminals = problem[1], dict[str, list[int]](s=[], t=[])
     for offset, node, role in marked:

@@ -1,6 +1,7 @@
 """What an answer says about each edge, as columns in input order."""
 
 import math
+from fractions import Fraction
 
 import numpy as np
 
@@ -50,10 +51,6 @@ def _utilisation(flow: Numbers, capacity: Numbers) -> Floats:
     used = (flow != 0) & (capacity != math.inf)
     amounts, limits = np.abs(flow[used]), capacity[used]
     if limits.dtype == object and amounts.dtype.kind == "f":  # such a limit may not fit a float
-        ratios = map(float.as_integer_ratio, amounts.tolist())
-        share[used] = [
-            top / (low * limit) for (top, low), limit in zip(ratios, limits, strict=True)
-        ]
-    else:
-        share[used] = amounts / limits
+        amounts = np.array(list(map(Fraction, amounts.tolist())))
+    share[used] = amounts / limits
     return share

@@ -100,6 +100,14 @@ class Fields(NamedTuple):
             raise self._error(int(wrong.argmax()), f"{meaning}: {advice}")
         return digits
 
+    def node_indices(self, nodes: int) -> Ints:
+        """Nodes that are numbered from 1, as counted from 0."""
+        numbers = self.whole_numbers("a node number")
+        if (outside := (numbers < 1) | (numbers > nodes)).any():
+            advice = f"nodes are numbered from 1 to {nodes:,}. Correct it or the declared count"
+            raise self._error(int(outside.argmax()), f"in range: {advice}")
+        return numbers.astype(np.int32) - 1
+
     def _error(self, row: int, what: str) -> InputError:
         word = self.text.data[self.start[row] : self.end[row]].decode()
         return self.text.error(f"{word[:40]!r} is not {what}", self.start[row])

@@ -1,6 +1,6 @@
 """Checks on the counts that a file declares, before anything that large is made."""
 
-from mwuflow.formats.text import Text
+from mwuflow.formats.text import CUT_SHORT, Text
 from mwuflow.network.network import MAX_NODES
 
 MAX_UNUSED_NODES = 10_000_000
@@ -9,11 +9,8 @@ MAX_UNUSED_NODES = 10_000_000
 def check_counts(text: Text, offset: int, nodes: int, edges: int, edges_found: int) -> None:
     """`nodes` and `edges` are what the header at `offset` declares."""
     if edges_found < edges:
-        raise text.error(
-            f"the header declares {edges:,} edges but the file holds {edges_found:,}: "
-            "fetch it again if it was cut short, or correct the count",
-            offset,
-        )
+        cause = f"the header declares {edges:,} edges but the file holds {edges_found:,}"
+        raise text.error(f"{cause}: correct the count, {CUT_SHORT}", offset)
     limit = min(MAX_NODES, 2 * edges_found + MAX_UNUSED_NODES)
     if nodes > limit:
         raise text.error(

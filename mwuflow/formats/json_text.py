@@ -11,7 +11,7 @@ from typing import Any, TextIO
 
 from mwuflow.errors import InputError
 from mwuflow.formats.digits import unlimited_digits
-from mwuflow.formats.text import MAX_DEPTH, Text
+from mwuflow.formats.text import CUT_SHORT, MAX_DEPTH, Text
 from mwuflow.network.columns import parse_number
 
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
@@ -30,12 +30,9 @@ def parse_json(text: Text) -> Any:
     except InputError:
         raise
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"this is not valid JSON ({error.msg.lower().removesuffix(' at')} at column "
-            f"{error.colno}): correct it, or fetch the file again if it was cut short",
-            text.file,
-            error.lineno,
-        ) from None
+        fault = f"{error.msg.lower().removesuffix(' at')} at column {error.colno}"
+        cause = f"this is not valid JSON ({fault}): correct it, {CUT_SHORT}"
+        raise InputError(cause, text.file, error.lineno) from None
     except ValueError:
         limit = sys.get_int_max_str_digits()
         found = re.search(rb"(?<![0-9])[0-9]{%d}" % (limit + 1), text.data)

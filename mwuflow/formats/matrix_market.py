@@ -8,36 +8,35 @@ from mwuflow.arrays import Ints
 from mwuflow.formats.header import check_counts
 from mwuflow.formats.mirror import mirror_images
 from mwuflow.formats.node_ids import pair_codes
-from mwuflow.formats.text import Text
+from mwuflow.formats.text import CUT_SHORT, Text
 from mwuflow.formats.words import Lines, split_lines, unreadable
 from mwuflow.network.columns import SoleNumber
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
-_BANNER = re.compile(rb"(?im)^[ \t]*%%?[ \t]*MatrixMarket\b")
-_KINDS = re.compile(
-    r"(?i)[\s%]*MatrixMarket\s+matrix\s+(coordinate|array)\s+"
-    r"(real|double|integer|unsigned-integer|pattern)\s+(general|symmetric)\s*"
+_BANNER = re.compile(
+    rb"(?im)^[ \t]*%%?[ \t]*MatrixMarket\s+matrix\s+(coordinate|array)\s+"
+    rb"(real|double|integer|unsigned-integer|pattern)\s+(general|symmetric)[ \t]*$"
 )
-_BANNER_ADVICE = (
-    "a graph starts with '%%MatrixMarket matrix', then coordinate or array, "
-    "then real, integer or pattern, then general or symmetric"
-)
-_CUT_SHORT = "Correct the line or the banner, or fetch the file again if it was cut short"
 
 
 def read_matrix_market(text: Text) -> Network:
-    layout, kind, symmetry = _banner(text)
+    if not (banner := _BANNER.search(text.data)):
+        advice = "coordinate or array, then real, integer or pattern, then general or symmetric"
+        raise unreadable(text, 0, f"a graph starts with '%%MatrixMarket matrix', then {advice}")
+    layout, kind, symmetry = (word.decode().lower() for word in banner.groups())
     lines = split_lines(text, comments=b"%#").filled()
     sparse, directed = layout == "coordinate", symmetry == "general"
     nodes, declared = _size(lines, sparse, directed)
     entries = lines.only(slice(1, None))
     shape = ["ROW", "COLUMN"] * sparse + ["VALUE"] * (kind != "pattern" or not sparse)
-    entries.require(entries.width == len(shape), f"an entry is '{' '.join(shape)}'. {_CUT_SHORT}")
+    entries.require(entries.width == len(shape), f"write '{' '.join(shape)}', {CUT_SHORT}")
     check_counts(text, lines.offset[0], nodes, declared, len(entries.width))
     # Not through scipy, which would round large integers and read 2,5 as 2.
     if sparse:
-        tail, head = entries.node_indices(0, nodes), entries.node_indices(1, nodes)
+        tail, head = (entries.column(end).node_indices(nodes) for end in range(2))
+        if (fault := entries.column(1).cut_short()) and 10 * (int(head[-1]) + 1) <= nodes:
+            raise fault
         if not directed and (above := tail < head).any():  # these could be one edge, or two
             pair = pair_codes(tail, head)
             entries.require(
@@ -62,29 +61,13 @@ def read_matrix_market(text: Text) -> Network:
     )
 
 
-def _banner(text: Text) -> list[str]:
-    found = _BANNER.search(text.data)
-    offset = found.start() if found else 0
-    if not (kinds := _KINDS.fullmatch(text.rest_of_line(offset))):
-        raise unreadable(text, offset, _BANNER_ADVICE)
-    return [word.lower() for word in kinds.groups()]
-
-
 def _size(lines: Lines, sparse: bool, directed: bool) -> tuple[int, int]:
     """The nodes and the entries that the first line declares."""
-    text, first = lines.words.text, lines.only(slice(1))
-    advice = f"the size is written 'ROWS COLUMNS{' ENTRIES' * sparse}'. {_CUT_SHORT}"
-    if not len(first.width):
-        raise text.error(f"the file ends before its size line: {advice}", len(text.data) - 1)
-    first.require(first.width == 2 + sparse, advice)
-    counts = lines.words.only(np.arange(2 + sparse)).whole_numbers("a count").tolist()
-    rows, columns = counts[:2]
-    if rows != columns:
-        raise text.error(
-            f"the matrix has {rows:,} rows and {columns:,} columns, so its rows and columns are "
-            "not the same nodes: give a square matrix, or write the graph as an edge list",
-            first.offset[0],
-        )
+    counts = lines.words.only(np.arange(lines.width[:1].sum())).whole_numbers("a count").tolist()
+    if len(counts) != 2 + sparse or counts[0] != counts[1]:
+        advice = f"a graph's matrix is square, with the size 'NODES NODES{' ENTRIES' * sparse}'"
+        raise unreadable(lines.words.text, lines.offset[0] if counts else 0, advice)
+    rows = counts[0]
     return rows, counts[2] if sparse else rows * rows if directed else rows * (rows + 1) // 2
 
 

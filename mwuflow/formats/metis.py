@@ -9,7 +9,7 @@ from mwuflow.arrays import Ints, Numbers
 from mwuflow.formats.fields import Fields
 from mwuflow.formats.header import check_counts
 from mwuflow.formats.node_ids import pair_codes
-from mwuflow.formats.text import Text
+from mwuflow.formats.text import CUT_SHORT, Text
 from mwuflow.formats.words import Lines, split_lines, unreadable
 from mwuflow.network.columns import SoleNumber
 from mwuflow.network.network import Network
@@ -31,19 +31,16 @@ def read_metis(text: Text) -> Network:
     header, lines = _parse(split_lines(text, comments=b"%#"))
     tail, places = _listings(header, lines)
     neighbours = lines.words.only(places)
-    head = neighbours.whole_numbers("a node number") - 1
+    head = neighbours.node_indices(header.nodes)
     loops = int(np.count_nonzero(tail == head))
     check_counts(text, header.offset, header.nodes, header.edges, (len(tail) + loops + 1) // 2)
-    if len(outside := np.flatnonzero((head < 0) | (head >= header.nodes))):
-        cause = f"node {head[outside[0]] + 1} is outside the declared range, 1 to {header.nodes:,}"
-        raise text.error(f"{cause}: correct it or the header", neighbours.start[outside[0]])
     weights = lines.words.only(places + 1).amounts("an edge weight") if header.weighted else None
     _check_listed_at_both_ends(neighbours, tail, head, weights)
     kept = tail <= head
     return Network(
         FileNodes(range(1, header.nodes + 1)),
         tail[kept],
-        head[kept].astype(np.int32),
+        head[kept],
         directed=False,
         edge_attributes={} if weights is None else SoleNumber(weight=weights[kept]),
         node_attributes={
@@ -90,13 +87,9 @@ def _listings(header: _Header, lines: Lines) -> tuple[Ints, Ints]:
     """For each neighbour listed: the node that lists it, and its place among the words."""
     skipped, step = len(header.node_columns), 1 + header.weighted
     degree, spare = np.divmod(lines.width - skipped, step)
-    layout = [f"the node's {name}" for name in header.node_columns[:3]]
-    layout.append("a weight after each neighbour" if header.weighted else "its neighbours")
-    lines.require(
-        (degree >= 0) & (spare == 0),
-        f"the header's format asks for {', then '.join(layout)}. "
-        "Correct the line, or fetch the file again if it was cut short",
-    )
+    layout = [*header.node_columns[:3], "neighbours", "a weight after each neighbour"]
+    advice = f"the header's format asks for {', '.join(layout if header.weighted else layout[:-1])}"
+    lines.require((degree >= 0) & (spare == 0), f"{advice}. Correct the line, {CUT_SHORT}")
     tail = np.repeat(np.arange(len(degree), dtype=np.int32), degree)
     earlier = np.cumsum(degree, dtype=np.int32) - degree
     shift = lines.first + skipped - step * earlier

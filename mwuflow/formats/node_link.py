@@ -67,14 +67,9 @@ def read_node_link(text: Text) -> Network:
 
 def _records(text: Text, document: Any, *keys: str) -> _Records:
     found = [key for key in keys if isinstance(document, dict) and key in document]
-    if len(found) > 1:
-        raise text.error('there are both "edges" and "links": keep one of them')
-    if not found or not isinstance(document[found[0]], list):
-        wanted = " or ".join(f'"{key}"' for key in keys)
-        raise text.error(
-            f"there is no list of {wanted} at the top, so this is not a node-link graph: "
-            "write one with networkx.node_link_data"
-        )
+    if len(found) != 1 or not isinstance(document[found[0]], list):
+        needs = 'a list of "nodes", and one of either "edges" or "links"'
+        raise text.error(f"this is not a node-link graph as networkx writes it, with {needs}")
     records = _Records(text, found[0], document[found[0]])
     if set(map(type, records.rows)) - {dict}:
         row = [type(row) is dict for row in records.rows].index(False)

@@ -31,15 +31,6 @@ class Lines(NamedTuple):
         """The word at this place on each line, which must have one."""
         return self.words.only(self.first + place)
 
-    def node_indices(self, place: int, nodes: int) -> Ints:
-        """A column of nodes numbered from 1, as counted from 0."""
-        numbers = self.column(place).whole_numbers("a node number")
-        advice = f"nodes are numbered from 1 to {nodes:,}. Correct the line or the declared count"
-        self.require((numbers >= 1) & (numbers <= nodes), advice)
-        if (fault := self.column(place).cut_short()) and 10 * numbers[-1] <= nodes:
-            raise fault
-        return numbers.astype(np.int32) - 1
-
     def require(self, fits: Bools, advice: str) -> None:
         """Refuse the first line that does not fit."""
         if not fits.all():

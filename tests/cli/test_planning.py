@@ -19,7 +19,7 @@ def test_pairs_keep_their_order_in_csv(command, gml, tmp_path):
     [
         ("from,to\ns,t\ns,x\n", "line 3: there is no node 'x'"),
         ("from,to\ns,t\ns,s\n", "both source and sink"),
-        ("from,to\ns,t\ns,\n", "needs both"),
+        ("from,to\ns,t\ns,\n", "no node under 'to'"),
         ("from,to\n", "no pairs"),
     ],
 )

@@ -29,7 +29,7 @@ def test_parallel_edges_in_any_order(load, weight):
         ("3 2\n2\n1 3\n", 3, "node 2 lists node 3"),
         ("2 1 1\n2 5\n1 6\n", 2, "weight 5"),
         ("2 1 1\n2 5\n1\n", 3, "a weight after each neighbour"),
-        ("2 1\n2\n0\n", 3, "outside the declared range"),
+        ("2 1\n2\n0\n", 3, "from 1 to 2"),
         ("2 1\n2\n1\n1\n", 4, "more lines"),
         (f"{10**12} 1\n2\n1\n", 1, "1,000,000,000,000 nodes"),
         ("2 1 1\n2 25\n1 2", 2, "weight 25"),

@@ -265,6 +265,7 @@ def test_doubtful_ends_must_be_named():
         (",s,a,t,Σ\ns,0,5,2,7\na,0,0,3,3\nt,0,0,0,0\nΣ,0,5,5,", 5, "totals"),
         ("0 1 5 2\n1 0 3 1\n1 2 0 4\n2 3 7 0", 1, "--format matrix or --columns"),
         ("1 1 0\n1 1 1\n0 1 1", 1, "--format matrix or --columns"),
+        ("pipe\tfrom\tto\n7\t8\t9\n#8\t8\t9", 3, "comment or a row"),
         ("a #b 1\n#a c 2", 2, "comment or a row"),
         (",1,2,4\n1,0,1,1\n2,0,0,1\n3,0,0,0", 1, "matrix needs the same names"),
         (",s,t\ns,0,NA\nt,1,0", 2, "ambiguous"),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 from xml.parsers import expat
 
-from mwuflow.formats.text import MAX_DEPTH, Text
+from mwuflow.formats.text import CUT_SHORT, MAX_DEPTH, Text
 
 Attributes = dict[str, str]
 
@@ -64,11 +64,9 @@ class Document:
         try:
             parser.Parse(memoryview(data)[self._first :], True)
         except expat.ExpatError as error:
-            raise self.text.error(
-                f"the XML is malformed or incomplete ({expat.ErrorString(error.code)}): "
-                "correct it, or fetch the file again if it was cut short",
-                min(self._first + max(parser.ErrorByteIndex, 0), len(data) - 1),
-            ) from None
+            cause = f"the XML is malformed or incomplete ({expat.ErrorString(error.code)})"
+            offset = min(self._first + max(parser.ErrorByteIndex, 0), len(data) - 1)
+            raise self.text.error(f"{cause}: correct it, {CUT_SHORT}", offset) from None
 
     def _refuse(self, cause: str) -> NoReturn:
         raise self.text.error(cause, self._first + self._parser.CurrentByteIndex)

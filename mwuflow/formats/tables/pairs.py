@@ -7,6 +7,7 @@ from mwuflow.formats.tables.rows import read_rows
 from mwuflow.formats.text import load_text
 from mwuflow.network.end_names import usual_ends
 from mwuflow.network.nodes import Nodes
+from mwuflow.network.table import check_filled
 
 
 def read_pairs(
@@ -27,10 +28,9 @@ def read_pairs(
     if rows.layout.header and not usual and None not in map(nodes.find, ends):
         cause = "this row could be a header or a pair: put the header 'from,to' above it"
         raise rows.header_error(cause)
+    check_filled(rows.table, ends, rows.error)
     pairs = list(zip(*(rows.table[end].to_pylist() for end in ends), strict=True))
     for row, (source, sink) in enumerate(pairs):
-        if source is None or sink is None:
-            raise rows.error(row, "needs both a source and a sink")
         try:
             same = nodes.index(source) == nodes.index(sink)
         except InputError as error:

@@ -14,9 +14,17 @@ import pyarrow.compute as pc
 from mwuflow.errors import InputError
 from mwuflow.formats.tables.layout import Layout, find_layout
 from mwuflow.formats.tables.numerals import GAPS, looks_numeric, typed
-from mwuflow.formats.tables.split import Record, long_cells, plain_columns, records, squeezed
+from mwuflow.formats.tables.split import (
+    BLANKS,
+    Record,
+    long_cells,
+    plain_columns,
+    records,
+    squeezed,
+)
 from mwuflow.formats.text import Text
 from mwuflow.network.columns import Column, Entries, LazyColumns, NotANumber, NumericColumn, numeric
+from mwuflow.network.end_names import role
 from mwuflow.network.table import RowError
 
 _BATCH_CELLS = 1 << 18
@@ -129,7 +137,9 @@ class _Names:
         rows = (row for row in records(text, layout.body, layout.separator) if not row.marked)
         self.text, self.known = text, {cell for row in rows for cell in row.cells[:2]}
         self.has_hashtags = any(re.match(r"#[^\W\d]", name) for name in self.known)
-        self.is_list = layout.separator in " \t"  # where `#` needs no blank after it
+        # In a list, `#a b 3` is commented out. In a spreadsheet, `#8` may be a pipe's number.
+        is_edge = not layout.header or role(layout.header[0]) is not None
+        self.is_list = layout.separator == BLANKS or (layout.separator == "\t" and is_edge)
 
     def is_comment(self, row: Record) -> bool:
         name, bare = row.cells[0], row.cells[0].lstrip("#%/ ")

@@ -45,7 +45,9 @@ def read_tntp(text: Text) -> Network:
     # Where every value is there, repeated tabs only align the columns.
     if (links.width < _ENDS + len(names)).any() and _EMPTY_CELLS.search(text.data, metadata.end):
         links = _with_gaps(metadata, _ENDS + len(names))
-    width = _common_width(links)
+    width = min(max(int(links.width[:1].sum()), _ENDS + 1), _MAX_COLUMNS)
+    advice = f"give each link a line of {width} values, 'TAIL HEAD CAPACITY ...'"
+    links.require(links.width == width, f"{advice}, {CUT_SHORT}")
     declared = metadata.whole_number(_NODES, 0)
     offset = metadata.offsets.get(_LINKS, 0)
     check_counts(text, offset, 0, metadata.whole_number(_LINKS, 0), len(links.width))
@@ -85,16 +87,6 @@ def _with_gaps(metadata: Metadata, named: int) -> Lines:
             marked.offset[wide[0]],
         )
     return marked
-
-
-def _common_width(links: Lines) -> int:
-    links.require(
-        links.width > _ENDS, f"a link is 'TAIL HEAD CAPACITY ...'. Correct it, {CUT_SHORT}"
-    )
-    links.require(links.width <= _MAX_COLUMNS, "give each link a line of its own")
-    width = int(links.width[0]) if len(links.width) else _ENDS + 1
-    links.require(links.width == width, f"give it {width} values like the first link, {CUT_SHORT}")
-    return width
 
 
 def _number_nodes(ends: Ints, declared: int) -> tuple[Sequence[int], Ints]:

@@ -2,7 +2,7 @@
 
 import re
 
-from mwuflow.formats.text import Text
+from mwuflow.formats.text import CUT_SHORT, Text
 from mwuflow.formats.tntp.metadata import read_metadata
 from mwuflow.network.columns import parse_number
 from mwuflow.network.demands import Demands, from_columns
@@ -30,9 +30,6 @@ def read_trips(text: Text, nodes: Nodes) -> Demands:
     declared = _TOTAL.match(metadata.values.get("TOTAL OD FLOW", ""))
     found = sum(map(parse_number, amounts))
     if declared and found < 0.999 * float(declared[0]) - 0.5:
-        raise text.error(
-            f"the header declares {declared[0]} trips but the file holds {found:g}: "
-            "fetch it again if it was cut short, or correct the total",
-            metadata.offsets["TOTAL OD FLOW"],
-        )
+        cause = f"the header declares {declared[0]} trips but the file holds {found:g}"
+        raise text.error(f"{cause}: correct it, {CUT_SHORT}", metadata.offsets["TOTAL OD FLOW"])
     return demands
