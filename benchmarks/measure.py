@@ -6,9 +6,9 @@ from statistics import geometric_mean
 
 import mwuflow
 from benchmarks.families import Problem, as_network
-from mwuflow.interop.integer_problem import IntegerProblem
-from mwuflow.interop.peers import ORTOOLS, Peer
-from mwuflow.interop.timing import time_peer
+from mwuflow.peers.integer_problem import IntegerProblem
+from mwuflow.peers.solvers import ORTOOLS, Peer
+from mwuflow.peers.timing import time_peer
 
 PEER_LIMIT = 60  # seconds; a peer that needs longer is counted at this
 

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 import mwuflow
 from benchmarks.families import Problem, as_network
 from benchmarks.measure import best_time, time_ours, time_theirs
-from mwuflow.interop.peers import NETWORKX, SCIPY
+from mwuflow.peers.solvers import NETWORKX, SCIPY
 
 
 def arrays(problem: Problem) -> dict[str, float]:

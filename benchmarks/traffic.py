@@ -9,7 +9,7 @@ from scipy import sparse, spatial
 
 import mwuflow
 from benchmarks.measure import best_time, print_table
-from mwuflow.interop.linear_program import concurrent_optimum
+from mwuflow.peers.linear_program import concurrent_optimum
 
 TNTP = Path(__file__).parents[2] / "shared" / "data" / "tntp"
 

@@ -7,14 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mwuflow.answer.concurrent import ConcurrentResult as ConcurrentResult
-    from mwuflow.answer.result import FlowResult as FlowResult
-    from mwuflow.answer.result import Interrupted as Interrupted
-    from mwuflow.answer.result import Progress as Progress
-    from mwuflow.answer.verify import verify as verify
-    from mwuflow.batch.outages import failures as failures
-    from mwuflow.batch.pairs import max_flows as max_flows
-    from mwuflow.concurrent.solve import concurrent_flow as concurrent_flow
+    from mwuflow.checking import verify as verify
+    from mwuflow.compat.networkx_flow_func import flow_func as flow_func
     from mwuflow.electrical.flow import ElectricalFlow as ElectricalFlow
     from mwuflow.electrical.flow import electrical_flow as electrical_flow
     from mwuflow.electrical.multigrid import Multigrid as Multigrid
@@ -27,38 +21,44 @@ if TYPE_CHECKING:
     from mwuflow.formats.saving import save as save
     from mwuflow.formats.solution.loading import load_solution as load_solution
     from mwuflow.formats.tables.demands import read_demands as read_demands
-    from mwuflow.interop.networkx_flow_func import flow_func as flow_func
-    from mwuflow.maxflow.classic import Classic as Classic
-    from mwuflow.maxflow.feedback import Feedback as Feedback
-    from mwuflow.maxflow.solve import max_flow as max_flow
+    from mwuflow.maxflow.boosting.classic import Classic as Classic
+    from mwuflow.maxflow.boosting.feedback import Feedback as Feedback
+    from mwuflow.maxflow.front_door import max_flow as max_flow
+    from mwuflow.maxflow.result import FlowResult as FlowResult
+    from mwuflow.multicommodity.result import ConcurrentResult as ConcurrentResult
+    from mwuflow.multicommodity.solve import concurrent_flow as concurrent_flow
     from mwuflow.network.network import Network as Network
+    from mwuflow.planning.outages import failures as failures
+    from mwuflow.planning.pairs import max_flows as max_flows
+    from mwuflow.watch import Interrupted as Interrupted
+    from mwuflow.watch import Progress as Progress
 
 _HOMES = {
     "CertificateError": "errors",
-    "Classic": "maxflow.classic",
-    "ConcurrentResult": "answer.concurrent",
+    "Classic": "maxflow.boosting.classic",
+    "ConcurrentResult": "multicommodity.result",
     "ElectricalFlow": "electrical.flow",
-    "Feedback": "maxflow.feedback",
-    "FlowResult": "answer.result",
+    "Feedback": "maxflow.boosting.feedback",
+    "FlowResult": "maxflow.result",
     "InputError": "errors",
     "InputWarning": "errors",
-    "Interrupted": "answer.result",
+    "Interrupted": "watch",
     "JacobiCG": "electrical.sparse_solvers",
     "Multigrid": "electrical.multigrid",
     "Network": "network.network",
-    "Progress": "answer.result",
+    "Progress": "watch",
     "PyAMG": "electrical.sparse_solvers",
-    "concurrent_flow": "concurrent.solve",
+    "concurrent_flow": "multicommodity.solve",
     "electrical_flow": "electrical.flow",
-    "failures": "batch.outages",
-    "flow_func": "interop.networkx_flow_func",
+    "failures": "planning.outages",
+    "flow_func": "compat.networkx_flow_func",
     "load_solution": "formats.solution.loading",
-    "max_flow": "maxflow.solve",
-    "max_flows": "batch.pairs",
+    "max_flow": "maxflow.front_door",
+    "max_flows": "planning.pairs",
     "read": "formats",
     "read_demands": "formats.tables.demands",
     "save": "formats.saving",
-    "verify": "answer.verify",
+    "verify": "checking",
 }
 _PACKAGES = ("csgraph", "learn", "plot")
 __all__ = list(_HOMES)

@@ -9,6 +9,7 @@ Bools = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Numbers = NDArray[Any]  # machine integers, float64, or Python integers as objects
+Rows = NDArray[Any]  # of records with named fields
 Number = int | float
 
 

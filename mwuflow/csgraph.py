@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mwuflow.interop.arcs import Pairs
-from mwuflow.maxflow.solve import max_flow
+from mwuflow.compat.arcs import Pairs
+from mwuflow.maxflow.front_door import max_flow
 from mwuflow.network.network import Network
 
 __all__ = ["MaximumFlowResult", "maximum_flow"]
@@ -44,7 +44,7 @@ def maximum_flow(
         raise ValueError(
             f"entry ({row}, {column}) is {amount}: a capacity cannot be negative or NaN"
         )
-    pairs = Pairs.of(entries.row, entries.col)
+    pairs = Pairs.of(size, entries.row.astype(np.int32), entries.col.astype(np.int32))
     network = Network.from_arrays(
         pairs.tail, pairs.head, *pairs.both_ways(entries.data), node_count=size
     )

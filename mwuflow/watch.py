@@ -1,55 +1,73 @@
 """What every solve keeps an eye on: the clock, Ctrl-C, its history, and whether it has stalled."""
 
-import math
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple
 
-from mwuflow.answer.result import Progress, StopReason
 from mwuflow.arrays import Number
 from mwuflow.compiled.kernel import clock
-from mwuflow.signals import handling
+from mwuflow.compiled.threads import CREW, Crew
+from mwuflow.network.numbers import relative_gap
+
+StopReason = Literal["time limit", "interrupted", "stalled"]
 
 
-class _Stop(Exception):
-    pass
+class Progress(NamedTuple):
+    """The best bounds after a round, as the callback of a solve sees them."""
+
+    rounds: int
+    value: Number
+    upper_bound: Number
+    seconds: float
+
+    @property
+    def gap(self) -> float:
+        return relative_gap(self.value, self.upper_bound)
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a solve. `result` is the best certified answer so far."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__(result)
+        self.result = result
+
+
+class OutOfTime(Exception):
+    """Raised at a checkpoint, and caught by the watch."""
 
 
 class Watch:
-    """Waiting for the compiler is not counted as solving."""
+    """`with watch:` ends early at Ctrl-C, or at the first checkpoint after the time limit.
+
+    Waiting for the compiler is not counted as solving.
+    """
 
     def __init__(
-        self, time_limit: float | None = None, callback: Callable[[Progress], object] | None = None
+        self,
+        time_limit: float | None = None,
+        callback: Callable[[Progress], object] | None = None,
+        threads: int | None = None,
     ) -> None:
-        self._started, self._callback = clock(), callback
-        self._time_limit = math.inf if time_limit is None else time_limit
+        self._started, self._time_limit, self._callback = clock(), time_limit, callback
+        self._threads = threads
         self.history: list[Progress] = []
         self.stopped: StopReason | None = None
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """The block ends early at the `check` that follows the time limit or a first Ctrl-C."""
+    def __enter__(self) -> None:
+        self._token = CREW.set(Crew(self._threads, self._check))
 
-        def note(*_: object) -> None:
+    def __exit__(self, kind: type | None, error: BaseException | None, _: object) -> bool:
+        CREW.reset(self._token)
+        if isinstance(error, KeyboardInterrupt):
             self.stopped = "interrupted"
-            signal.signal(signal.SIGINT, signal.default_int_handler)
+        return isinstance(error, KeyboardInterrupt | OutOfTime)
 
-        with handling(signal.SIGINT, signal.default_int_handler, note):
-            try:
-                yield
-            except _Stop:
-                pass
-            except KeyboardInterrupt:
-                if self.stopped == "interrupted":
-                    raise
-                self.stopped = "interrupted"
-
-    def check(self) -> None:
-        """Any thread may call this, wherever the work so far can be kept or dropped."""
-        if not self.stopped and clock() - self._started >= self._time_limit:
+    def _check(self) -> None:
+        """Raises only once, so that a stage can still hand in what it has."""
+        limit = self._time_limit
+        if limit is not None and not self.stopped and clock() - self._started >= limit:
             self.stopped = "time limit"
-        if self.stopped:
-            raise _Stop
+            raise OutOfTime
 
     def record(self, value: Number, upper_bound: Number) -> None:
         """Note the bounds after a round of boosting."""
@@ -58,7 +76,7 @@ class Watch:
         if self._callback:
             self._callback(self.history[-1])
 
-    def has_stalled(self, rounds: int, share: float) -> bool:
-        """Whether the gap has closed by less than this share in so many rounds."""
-        history = self.history
-        return len(history) > rounds and history[-1].gap >= (1 - share) * history[-1 - rounds].gap
+
+def has_stalled(history: Sequence[Progress], rounds: int, share: float) -> bool:
+    """Whether the gap has closed by less than this share in so many rounds."""
+    return len(history) > rounds and history[-1].gap >= (1 - share) * history[-1 - rounds].gap

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from mwuflow.compiled.kernel import Interpreter
+from mwuflow.tuning import TUNING
 
 settings.register_profile(
     "seeded",
@@ -18,3 +19,14 @@ settings.load_profile("seeded")
 def compiled_kernels():
     """Test the compiled path, unless a test asks for the interpreter."""
     Interpreter.seconds_left = 0
+
+
+@pytest.fixture
+def tune(monkeypatch):
+    """Changes tuning constants until the test ends."""
+
+    def tune(**values):
+        for name, value in values.items():
+            monkeypatch.setattr(TUNING, name, value)
+
+    return tune

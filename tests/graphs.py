@@ -5,10 +5,13 @@ from fractions import Fraction
 from itertools import product
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import strategies as st
 
 import mwuflow
+from benchmarks.families import as_network
+from mwuflow.network.problem import Reduction
 
 SMALL_INTEGERS = st.integers(0, 20)
 FRACTIONS = st.one_of(st.just(0.0), st.floats(1e-3, 1e3))
@@ -29,6 +32,23 @@ KINDS = {
     "spread": SPREAD_FLOATS,
 }
 KINDS |= {f"{name} or inf": kind | kind | st.just(math.inf) for name, kind in KINDS.items()}
+
+
+ALONE = {"presolve": False, "crossover": False}
+# Tuning under which tiny graphs are split into parts and blocks, and stretches are short.
+AS_IF_LARGE = {
+    "small_edges": 0,
+    "pair_from": 0,
+    "part_edges": 2,
+    "block_edges": 3,
+    "split_edges": 3,
+    "sparing_edges": 0,
+    "stretch": 3,
+    "least_steps": 0,
+    "relabel_passes": 0.3,
+    "roomy_leap": 2,
+}
+BUDGETS = "tree_passes", "pseudoflow_passes", "one_way_passes", "crossover_passes"
 
 
 @st.composite
@@ -65,8 +85,23 @@ def exact_sum(amounts):
     return math.inf if math.inf in amounts else sum(map(Fraction, amounts))
 
 
+def problem_of(made):
+    """A generated problem, as the stages take it."""
+    return Reduction(as_network(made), np.array([made.source]), np.array([made.sink])).problem
+
+
+def solve(made, **options):
+    result = mwuflow.max_flow(as_network(made), made.source, made.sink, **options)
+    mwuflow.verify(result)
+    return result
+
+
 def brute_force(network, sources=(0,), sinks=(1,)):
     """The smallest of all cuts."""
+    return min(capacity for capacity, _ in all_cuts(network, sources, sinks))
+
+
+def all_cuts(network, sources, sinks):
     arrays = network.tail, network.head, network.capacity, network.reverse_capacity
     edges = list(zip(*(array.tolist() for array in arrays), strict=True))
     limits = network.node_capacity
@@ -76,20 +111,21 @@ def brute_force(network, sources=(0,), sinks=(1,)):
         "s" * (node not in sinks) + "t" * (node not in sources) + "x" * (limit < math.inf)
         for node, limit in enumerate(limits)
     ]
-    return min(
-        exact_sum(
+    for side in product(*choices):
+        crossing = (
             [cap for u, v, cap, _ in edges if side[u] + side[v] == "st"]
             + [back for u, v, _, back in edges if side[u] + side[v] == "ts"]
             + [limit for place, limit in zip(side, limits, strict=True) if place == "x"]
         )
-        for side in product(*choices)
-    )
+        yield exact_sum(crossing), side
 
 
-def assert_encloses(result, truth):
+def assert_encloses(result, truth, may_stall=False):
     mwuflow.verify(result)
     rounding = 0 if result.network.integral else Fraction(1, 10**9) * truth
     assert Fraction(result.value) - rounding <= truth <= Fraction(result.upper_bound) + rounding
+    if may_stall and result.stopped == "stalled":
+        return
     assert result.converged
     assert result.gap <= max(result.eps, 0 if result.network.integral else 1e-9)
 
@@ -104,22 +140,30 @@ def assert_conserves_at_each_node(result, terminals):
 
 def check(network, sources, sinks, *runs):
     """Hold each run, given by its options, against brute force. Returns the results."""
-    truth = brute_force(network, sources, sinks)
+    cuts = list(all_cuts(network, sources, sinks))
+    truth = min(capacity for capacity, _ in cuts)
+    largest = max(
+        (side for capacity, side in cuts if capacity == truth), key=lambda s: s.count("s")
+    )
     if truth == math.inf:
         for options in runs:
             with pytest.raises(mwuflow.InputError, match="unbounded"):
                 mwuflow.max_flow(network, sources, sinks, **options)
         return []
     results = [mwuflow.max_flow(network, sources, sinks, **options) for options in runs]
-    for result in results:
-        assert_encloses(result, truth)
+    for result, options in zip(results, runs, strict=True):
+        assert_encloses(result, truth, may_stall=not options.get("crossover", True))
         assert is_acyclic(result)
         flow = result.flow.tolist()
         if result.eps == 0:
-            assert result.exact and not result.finished_exactly
+            assert result.exact
             assert all(abs(flow[edge.edge]) == edge.capacity for edge in result.cut)
         if result.eps == 0 and not network.integral:
             assert_conserves_at_each_node(result, {*sources, *sinks})
-        if result.eps == 0 and network.integral:
+        if network.integral and (
+            result.eps == 0 or (result.exact and result.solved_by != "boosting")
+        ):
             assert result.value == truth and {type(x) for x in [result.value, *flow]} == {int}
+        if network.integral and result.eps == 0 and network.node_capacity is None:
+            assert result.source_side.tolist() == [place == "s" for place in largest]
     return results

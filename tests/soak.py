@@ -3,9 +3,12 @@
 import math
 import random
 import sys
+from collections import Counter
+from unittest.mock import patch
 
 import mwuflow
-from tests.graphs import check
+from mwuflow.tuning import TUNING
+from tests.graphs import ALONE, AS_IF_LARGE, BUDGETS, check
 
 AMOUNTS = [
     lambda rng: rng.randint(0, 3),
@@ -38,21 +41,32 @@ def check_seed(seed):
     )
     sources = [0, 2] if n > 4 and rng.random() < 0.3 else [0]
     sinks = [1, 3] if n > 4 and rng.random() < 0.3 else [1]
-    runs = [{"eps": 0}, {"eps": rng.choice([0.01, 0.001])}]
+    eps = rng.choice([0.01, 0.001])
+    runs = [{"eps": 0}, {"eps": eps}, {"eps": eps, **ALONE}]
+    runs.append(rng.choice([{"eps": 0, "presolve": False}, {"eps": eps, "crossover": False}]))
     if undirected and not limited and rng.random() < 0.1:
         runs.append({"eps": 0.05, "method": mwuflow.Classic()})
-    return check(network, sources, sinks, *runs)
+    tuning = {}
+    if seed % 2:
+        tuning = AS_IF_LARGE | {name: rng.choice([0, 0.3, 1, 20]) for name in BUDGETS}
+        tuning |= {"tied_share": rng.choice([0, 9]), "busy_share": rng.choice([0, 1])}
+        tuning |= {"most_rounds": rng.choice([1, 10]), "patience": rng.choice([1, 40])}
+    with patch.dict(vars(TUNING), tuning):
+        return check(network, sources, sinks, *(options | {"threads": 1} for options in runs))
 
 
 def main(count, first=0):
-    failed = handed_over = 0
+    failed, endings = 0, Counter()
     for seed in range(first, first + count):
         try:
-            handed_over += any(result.finished_exactly for result in check_seed(seed))
+            for result in check_seed(seed):
+                stalled = result.finished_exactly or result.stopped
+                tuning = "shrunk" if seed % 2 else "default"
+                endings[f"{tuning} tuning, by {result.solved_by}{', stalled' * bool(stalled)}"] += 1
         except Exception as error:
             failed += 1
             print(f"seed {seed}: {error!r}", flush=True)
-    print(f"{count} instances, {failed} failed, {handed_over} finished by the exact solver")
+    print(f"{count} instances, {failed} failed", *sorted(endings.items()), sep="\n")
     return bool(failed)
 
 

@@ -1,5 +1,6 @@
 """`mwuflow compare`: our answer and time beside those of the exact solvers."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mwuflow.cli import figures, summary
@@ -10,42 +11,57 @@ from mwuflow.cli.progress import status
 from mwuflow.cli.run import Run, read_and_solve, timed_solve
 
 if TYPE_CHECKING:
-    from mwuflow.interop.timing import Timing
+    from mwuflow.peers.timing import Timing
 
 PEER_SECONDS = 60.0  # for each peer, unless --time-limit is given
 
 
 def compare(reading: Reading, ends: Ends, stopping: Stopping, algorithm: Algorithm) -> None:
-    """Compare value and time with networkx, scipy and OR-Tools.
+    """Compare value and time with boosting alone, networkx, scipy and OR-Tools.
 
     --time-limit applies to each solver. Without it, each of the others gets a minute.
     """
-    from mwuflow.interop.agreement import require_agreement
-    from mwuflow.interop.peers import PEERS
-    from mwuflow.interop.timing import time_peer
+    from mwuflow.peers.agreement import require_agreement
+    from mwuflow.peers.solvers import PEERS
+    from mwuflow.peers.timing import time_peer
 
     run = read_and_solve(reading, ends, stopping, algorithm)
     if run.result.converged:  # time it without loading the kernels, as the peers are timed
         run = timed_solve(run.result.network, run.sources, run.sinks, stopping, algorithm)
-    stopped = run.result.stopped
+    stopped, ours = run.result.stopped, {"mwuflow": run}
     time_limit = PEER_SECONDS if stopping.time_limit is None else stopping.time_limit
     timings: dict[str, Timing] = {}
     try:
+        if stopped != "interrupted":
+            ours["boosting alone"] = _boosting_alone(run, stopping, algorithm, time_limit)
         for peer in () if stopped == "interrupted" else PEERS:
             with status(f"Running {peer.name}"):
                 timings[peer.name] = time_peer(peer, *run.question, time_limit)
     except KeyboardInterrupt:  # the rows so far are worth printing
         stopped = "interrupted"
-    say([*aligned(summary.question_rows(run.result, *run.reasons)), "", *_table(run, timings)])
+    say([*aligned(summary.question_rows(run.result, *run.reasons)), "", *_table(ours, timings)])
     for name, timing in timings.items():
         if timing.value is not None:
             require_agreement(run.result, timing.value, name)
     exit_if_stopped(stopped)
 
 
-def _table(run: Run, timings: "dict[str, Timing]") -> list[str]:
+def _boosting_alone(run: Run, stopping: Stopping, algorithm: Algorithm, seconds: float) -> Run:
+    limits = Stopping(stopping.allowed_gap or None, time_limit=seconds)
+    question = run.result.network, run.sources, run.sinks, limits
+    for _ in range(1 if run.result.boosted else 2):  # the first run loads the kernels
+        run = timed_solve(*question, replace(algorithm, presolve=False, crossover=False))
+        if run.result.stopped == "interrupted":
+            raise KeyboardInterrupt
+        if run.result.stopped:
+            break
+    return run
+
+
+def _table(ours: dict[str, Run], timings: "dict[str, Timing]") -> list[str]:
     exact = next((timing.value for timing in timings.values() if timing.value is not None), None)
-    rows: list[Row] = [("Solver", "Value", "Error", "Time", ""), _our_row(run, exact)]
+    rows: list[Row] = [("Solver", "Value", "Error", "Time", "")]
+    rows += [(name, *_our_cells(run, exact)) for name, run in ours.items()]
     for name, (value, seconds, failure) in timings.items():
         if value is None or seconds is None or exact is None:
             rows.append((name, "-", "-", "-", str(failure)))
@@ -55,12 +71,13 @@ def _table(run: Run, timings: "dict[str, Timing]") -> list[str]:
     return aligned(rows, right=[1, 2, 3])
 
 
-def _our_row(run: Run, exact: int | float | None) -> Row:
+def _our_cells(run: Run, exact: int | float | None) -> Row:
     result = run.result
     lower, upper = figures.bounds(result.value, result.upper_bound, result.gap)
     error = f"<= {figures.percent(result.gap)}" if exact is None else _error(result.value, exact)
-    note = f"upper bound {upper}" + (f"; stopped short: {result.stopped}" if result.stopped else "")
-    return "mwuflow", lower, error, figures.duration(run.seconds), note
+    note = f"by {result.solved_by}, upper bound {upper}"
+    note += f"; stopped short: {result.stopped}" if result.stopped else ""
+    return lower, error, figures.duration(run.seconds), note
 
 
 def _error(value: int | float, exact: int | float) -> str:

@@ -95,7 +95,7 @@ def _check_destinations(output: str | None, plot: str | None, inputs: list[str])
 
 
 def _confirmed_by_highs(result: "ConcurrentResult", time_limit: float | None) -> float | None:
-    from mwuflow.interop.linear_program import concurrent_optimum
+    from mwuflow.peers.linear_program import concurrent_optimum
 
     with status("Solving the linear program"):
         exact = concurrent_optimum(result.network, result.demands, result.duplex, time_limit)

@@ -11,7 +11,7 @@ from mwuflow.cli.output import Row, aligned, say
 from mwuflow.cli.progress import status
 
 if TYPE_CHECKING:
-    from mwuflow.batch.outages import Failure
+    from mwuflow.planning.outages import Failure
 
 
 def failures(reading: Reading, ends: Ends, solving: Solving, listing: Listing) -> None:

@@ -138,12 +138,23 @@ class SolverName(StrEnum):
 
 @dataclass(frozen=True)
 class Algorithm:
+    presolve: Annotated[
+        bool, Option(" /--no-presolve", help="Boost a large graph too.", show_default=False)
+    ] = True
+    crossover: Annotated[
+        bool, Option(" /--no-crossover", help="Keep Hedge's approximation.", show_default=False)
+    ] = True
     method: Annotated[
-        MethodName, Option(help="The flow method. classic needs an undirected graph.")
-    ] = MethodName.Feedback
-    solver: Annotated[SolverName, Option(help="The Laplacian solver.")] = SolverName.Multigrid
+        MethodName | None,
+        Option(help="The boosting method; skips presolve. classic needs an undirected graph."),
+    ] = None
+    solver: Annotated[SolverName | None, Option(help="The Laplacian solver; skips presolve.")] = (
+        None
+    )
     threads: Threads = None
 
-    def objects(self) -> tuple[Any, Any]:
-        """The method and the solver. Each choice is named after its public class."""
-        return getattr(mwuflow, self.method.name)(), getattr(mwuflow, self.solver.name)()
+    def options(self) -> dict[str, Any]:
+        """For `max_flow`. Each method and solver is named after its public class."""
+        chosen = {"method": self.method, "solver": self.solver}
+        made = {name: getattr(mwuflow, choice.name)() for name, choice in chosen.items() if choice}
+        return asdict(self) | made

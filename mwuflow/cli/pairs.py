@@ -15,7 +15,7 @@ from mwuflow.cli.progress import status
 from mwuflow.errors import InputError
 
 if TYPE_CHECKING:
-    from mwuflow.batch.pairs import PairFlow
+    from mwuflow.planning.pairs import PairFlow
 
 PairsFile = Annotated[
     str | None, Option("--pairs", metavar="FILE", help="A table of sources and sinks.")

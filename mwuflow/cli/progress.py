@@ -10,7 +10,7 @@ from mwuflow.cli import figures
 from mwuflow.cli.output import warn
 
 if TYPE_CHECKING:
-    from mwuflow.answer.result import Progress
+    from mwuflow.watch import Progress
 
 
 @contextmanager

@@ -47,7 +47,7 @@ def timed_solve(
     """Ctrl-C while solving gives the best answer so far, marked as interrupted."""
     with closing_gap() as callback:
         max_flow = mwuflow.max_flow  # loaded before the clock starts
-        method, solver = algorithm.objects()
+        options = algorithm.options()
         start = time.perf_counter()
         try:
             result = max_flow(
@@ -56,10 +56,8 @@ def timed_solve(
                 [network.nodes[node] for node in sinks.nodes],
                 eps=stopping.allowed_gap,
                 time_limit=stopping.time_limit,
-                method=method,
-                solver=solver,
-                threads=algorithm.threads,
                 callback=callback,
+                **options,
             )
         except mwuflow.Interrupted as interruption:
             result = interruption.result

@@ -79,8 +79,8 @@ def solve(
 
 
 def _confirmed_by_networkx(run: Run) -> int | float:
-    from mwuflow.interop.agreement import require_agreement
-    from mwuflow.interop.peers import NETWORKX
+    from mwuflow.peers.agreement import require_agreement
+    from mwuflow.peers.solvers import NETWORKX
 
     with status("Checking against networkx (Ctrl-C skips this)"):
         exact = NETWORKX(*run.question)
@@ -99,8 +99,10 @@ def _report(run: Run, exact: int | float | None, files: list[str | None]) -> lis
     else:
         error = figures.percent(relative_gap(result.value, exact))
         rows.append(("networkx", f"{figures.in_full(exact)} (exact), so the true error is {error}"))
-    rounds = f", {figures.counted(result.rounds, 'round')}" if result.eps else ""
-    rows.append(("Time", figures.duration(run.seconds) + rounds))
+    rows.append(
+        summary.hedge_row(result, result.value if exact is None and result.exact else exact)
+    )
+    rows.append(("Time", figures.duration(run.seconds)))
     rows += [("Saved", file) for file in files if file is not None]
     return [*aligned(rows), "", *summary.bottleneck_lines(result)]
 

@@ -62,9 +62,23 @@ def bound_rows(result: "FlowResult") -> list[Row]:
         rows.append(
             ("Stopped", f"{_STOPS[result.stopped]}, short of {aim}; both bounds still hold")
         )
-    if result.finished_exactly:
-        rows.append(("Finished", "by the exact solver, as the gap had stopped closing"))
+    if result.solved_by:
+        stall = ", as Hedge's gap had stopped closing" * result.finished_exactly
+        rows.append(("Solved by", result.solved_by + stall))
     return rows
+
+
+def hedge_row(result: "FlowResult", exact: int | float | None) -> Row:
+    """How far boosting got by itself, and what it missed of the exact value if that is known."""
+    from mwuflow.network.numbers import relative_gap
+
+    if (hedge := result.boosted) is None:
+        return "Hedge", "did not run (--no-presolve runs it)"
+    lower, upper = figures.bounds(hedge.value, hedge.upper_bound, hedge.gap)
+    text = f"{lower} to {upper} in {figures.counted(hedge.rounds, 'round')}"
+    if exact is not None:
+        text += f", with a true error of {figures.percent(relative_gap(hedge.value, exact))}"
+    return "Hedge", text
 
 
 def bottleneck_lines(result: "FlowResult") -> list[str]:

@@ -24,6 +24,10 @@ SMALL = 4096  # entries in the longest array of a call that may be interpreted
 SMALL_TEXT = 300_000  # the same for scanners, in bytes
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
+# Casts for use in kernels, where a machine integer serves as an `int`.
+signed: Any = np.int64
+unsigned: Any = np.uint32
+
 log = logging.getLogger("mwuflow")
 _unregistered: list[Callable[..., Any]] = []
 _compiler = threading.RLock()
@@ -101,7 +105,7 @@ def _dispatcher(function: Callable[..., Any]) -> Callable[..., Any]:
         from mwuflow.compiled.cache import SealedCache
 
         while _unregistered:
-            register_jitable(**_OPTIONS)(_unregistered[0])
+            register_jitable(**_OPTIONS, forceinline=True)(_unregistered[0])
             del _unregistered[0]
         dispatcher = numba.njit(**_OPTIONS)(function)
         if dispatcher is function:  # NUMBA_DISABLE_JIT

@@ -8,19 +8,27 @@ import functools
 import math
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Executor, Future
+from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any
+from typing import Any, NamedTuple
+
+from mwuflow.tuning import TUNING
 
 MOST_THREADS = 8  # no step has more tasks
 _QUOTA_FILES = [["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]]  # cgroups 2 and 1
 
-_threads: ContextVar[int] = ContextVar("threads", default=1)
+
+class Crew(NamedTuple):
+    threads: int | None = None  # by default one for each core
+    check: Callable[[], None] = lambda: None
+
+
+CREW: ContextVar[Crew] = ContextVar("crew", default=Crew())  # noqa: B039
 
 
 def cores() -> int:
@@ -72,42 +80,63 @@ def _run(job: tuple[Future[Any], Callable[[], Any]]) -> None:
             future.set_exception(error)
 
 
-@contextmanager
-def using_threads(count: int | None) -> Iterator[None]:
-    """Let `in_parallel` use this many threads here; by default one for each core."""
-    token = _threads.set(min(count or cores(), MOST_THREADS))
-    try:
-        yield
-    finally:
-        _threads.reset(token)
+def checkpoint() -> None:
+    """Long work calls this between stretches. It raises if the work is to stop."""
+    CREW.get().check()
 
 
-def in_parallel(task: Callable[[int], Any], count: int) -> list[Any]:
+def in_parallel(task: Callable[[int], Any], count: int, worth_threads: bool = True) -> list[Any]:
     """`[task(i) for i in range(count)]`. The caller works too, so a busy pool cannot block it."""
-    helpers = min(_threads.get(), count) - 1
-    if helpers < 1:
+    threads, check = CREW.get()
+    check()
+    helpers = min(threads or cores(), count) - 1 if count > 1 and worth_threads else 0
+    if not helpers:
         return [task(i) for i in range(count)]
     waiting, answers = deque(range(count)), [None] * count
+    failures: list[BaseException] = []
+
+    def check_all() -> None:
+        if failures:
+            raise CancelledError
+        check()
 
     def work() -> None:
-        while True:
-            try:
-                i = waiting.popleft()
-            except IndexError:
-                return
-            answers[i] = task(i)
+        token = CREW.set(Crew(1, check_all))
+        try:
+            while not failures and (i := _next(waiting)) is not None:
+                answers[i] = task(i)
+        except BaseException as error:
+            failures.append(error)
+        CREW.reset(token)
 
-    futures = []
-    try:
-        for _ in range(helpers):
-            futures.append(_pool().submit(work))
-        work()
-    finally:
-        waiting.clear()
-        for future in futures:
-            if not future.cancel():
+    futures = [_pool().submit(work) for _ in range(helpers)]
+    work()
+    for future in futures:
+        while not (future.cancel() or future.done()):
+            try:
                 future.result()
+            except KeyboardInterrupt as error:  # the others must stop before anyone goes on
+                failures.append(error)
+    if failures:
+        raise failures[0]
     return answers
+
+
+def _next(waiting: deque[int]) -> int | None:
+    with suppress(IndexError):
+        return waiting.popleft()
+    return None
+
+
+def parts(count: int) -> list[tuple[int, int]]:
+    """Stretches of so many items, for passes that can run side by side."""
+    return [(0, count)] if count < 2 * TUNING.part_edges else [(0, count // 2), (count // 2, count)]
+
+
+def in_parts(loop: Callable[..., Any], count: int, *args: Any) -> list[Any]:
+    """Run `loop(first, end, *args)` on each part."""
+    spans = parts(count)
+    return in_parallel(lambda part: loop(*spans[part], *args), len(spans))
 
 
 @functools.cache

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from mwuflow.arrays import Floats, frozen
+from mwuflow.electrical.graph import BlockGraph
 from mwuflow.electrical.laplacian import Laplacian, LaplacianSolver, PreparedSolver, check_solver
 from mwuflow.electrical.multigrid import Multigrid
 from mwuflow.errors import InputError
-from mwuflow.layout.graph import BlockGraph
-from mwuflow.layout.search import reached
 from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
 from mwuflow.network.network import Capacity
@@ -106,5 +105,5 @@ def unit_flow(laplacian: Laplacian, solver: PreparedSolver, tolerance: float) ->
 
 
 def _joined(graph: BlockGraph) -> bool:
-    everywhere = np.ones(2 * graph.edge_count, np.uint8)
-    return len(graph.crossing(reached(graph, everywhere, graph.blocks.sources))) > 0
+    near = graph.reached(graph.blocks.sources)
+    return bool((near[graph.tail] != near[graph.head]).any())

@@ -12,8 +12,8 @@ import numpy as np
 
 from mwuflow.arrays import Floats, Ints
 from mwuflow.compiled.kernel import kernel, span
+from mwuflow.electrical.graph import BlockGraph
 from mwuflow.errors import InputError
-from mwuflow.layout.graph import BlockGraph
 
 
 @dataclass(frozen=True, eq=False)

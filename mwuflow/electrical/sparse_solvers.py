@@ -10,6 +10,7 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import cg
 
 from mwuflow.arrays import Floats
+from mwuflow.compiled.threads import checkpoint
 from mwuflow.electrical.laplacian import Laplacian, PreparedSolver
 
 ROUGH = 0.02  # the residual that `improve` aims for
@@ -72,7 +73,12 @@ class _PreconditionedCG:
         if b.any():
             with np.errstate(all="ignore"):  # a breakdown shows as NaN, and is then no progress
                 found, _ = cg(
-                    self._matrix, b, rtol=tolerance, maxiter=self._max_steps, M=self._preconditioner
+                    self._matrix,
+                    b,
+                    rtol=tolerance,
+                    maxiter=self._max_steps,
+                    M=self._preconditioner,
+                    callback=lambda _: checkpoint(),
                 )
             x[self._free] = found if np.isfinite(found).all() else 0
         return x

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mwuflow.answer.concurrent import ConcurrentResult
-from mwuflow.answer.result import FlowResult
 from mwuflow.arrays import Ints, Numbers
 from mwuflow.errors import InputError
 from mwuflow.formats.edge_table import LOAD_COLUMNS, edge_table, node_names
+from mwuflow.maxflow.result import FlowResult
+from mwuflow.multicommodity.result import ConcurrentResult
 from mwuflow.network.columns import Column, as_number, cells, entries
 from mwuflow.network.nodes import FileNodes
 

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from mwuflow.answer.concurrent import ConcurrentResult
-from mwuflow.answer.result import FlowResult, crossing
 from mwuflow.arrays import Floats, Numbers
+from mwuflow.maxflow.result import FlowResult, crossing
+from mwuflow.multicommodity.result import ConcurrentResult
 from mwuflow.network.network import Network
 
 LOAD_COLUMNS = "load", "utilisation", "price"

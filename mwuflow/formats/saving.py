@@ -5,8 +5,6 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any, TextIO
 
-from mwuflow.answer.concurrent import ConcurrentResult
-from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
 from mwuflow.formats.atomic import atomic_text, destination
 from mwuflow.formats.edge_table import edge_table, load_table
@@ -15,6 +13,8 @@ from mwuflow.formats.graphml.writer import write_graphml
 from mwuflow.formats.solution.concurrent import write_routing
 from mwuflow.formats.solution.writer import write_solution
 from mwuflow.formats.tables.writer import write_csv
+from mwuflow.maxflow.result import FlowResult
+from mwuflow.multicommodity.result import ConcurrentResult
 from mwuflow.network.network import Network
 
 Writer = Callable[[TextIO, Any], None]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from mwuflow.answer.result import Progress
 from mwuflow.plot.canvas import ACHIEVED, HIGHLIGHT, literal
+from mwuflow.watch import Progress
 
 MOST_DOTS = 40
 

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mwuflow.answer.concurrent import ConcurrentResult
-from mwuflow.answer.result import FlowResult, Progress
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
 from mwuflow.formats.edge_table import edge_table
+from mwuflow.maxflow.result import FlowResult
+from mwuflow.multicommodity.result import ConcurrentResult
 from mwuflow.plot.canvas import ACHIEVED, FAINT, HIGHLIGHT, literal, new_figure, plain_text
 from mwuflow.plot.files import File, save
 from mwuflow.plot.scene import Scene
+from mwuflow.watch import Progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -63,7 +64,7 @@ def _check_kind(result: object, kind: type, maker: str) -> None:
 
 
 def _from_start_to_answer(result: FlowResult) -> list[Progress]:
-    """After the last round the flow is still repaired, or finished exactly."""
+    """After the last round comes the crossover."""
     if not (result.eps and result.history):
         return []
     answer = result.history[-1]._replace(value=result.value, upper_bound=result.upper_bound)

@@ -9,8 +9,8 @@ from typing import get_args
 import pytest
 
 import mwuflow
-from mwuflow.answer.result import StopReason
 from mwuflow.cli.summary import bound_rows
+from mwuflow.maxflow.result import StopReason
 
 PIPES = "from;to;length;width\nwell;tank;12,5;3\ntank;town;7;\nmill;pond;1;1\n"
 

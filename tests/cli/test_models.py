@@ -1,12 +1,10 @@
 """Exact mode, direction, node capacities and paths."""
 
 import re
-from dataclasses import replace
 from decimal import Decimal
 
+import networkx as nx
 import pytest
-
-import mwuflow
 
 STATION = """graph [
   node [ id 0 label "s" ] node [ id 1 label "pump" limit 3 ] node [ id 2 label "t" ]
@@ -46,13 +44,31 @@ def test_cut_nodes_are_reported_as_nodes(command, tmp_path):
     assert re.search(r"^scipy +5 ", command("compare", *arguments).out, re.M)
 
 
-def test_a_handover_is_reported(command, monkeypatch):
-    solve = mwuflow.max_flow
-    monkeypatch.setattr(
-        mwuflow, "max_flow", lambda *a, **k: replace(solve(*a, **k), finished_exactly=True)
+def test_the_summary_says_who_did_the_work(command):
+    out = command("solve", "data/graph.gml").out
+    assert re.search(r"^Solved by +crossover$", out, re.M)
+    assert re.search(r"^Hedge +\S+ to 390 in \d+ rounds?, with a true error of", out, re.M)
+    assert "did not run" in command("solve", "data/graph.gml", "--exact").out
+    alone = command("solve", "data/graph.gml", "--no-presolve", "--no-crossover", "--json").json
+    assert alone["solved_by"] == "boosting"
+    assert alone["boosted"] == {key: alone[key] for key in ("value", "upper_bound", "rounds")}
+    assert command("solve", "data/graph.gml", "--exact", "--no-crossover").code == 2
+
+
+def test_a_stall_is_reported(command, gml, tune):
+    tune(finest_gap=2, steps=1, first_steps=1)
+    edges = nx.grid_2d_graph(9, 9).edges
+    named = {(0, 0): "s", (8, 8): "t"}
+    graph = gml(
+        [
+            (named.get(u, u), named.get(v, v), 1 + i * 7 % 11 + 50 * (u in named or v in named))
+            for i, (u, v) in enumerate(edges)
+        ]
     )
-    assert "by the exact solver" in command("solve", "data/graph.gml").out
-    assert command("solve", "data/graph.gml", "--json").json["finished_exactly"]
+    options = "solve", graph, "--eps", 1e-9
+    assert "as Hedge's gap had stopped closing" in command(*options).out
+    stalled = command(*options, "--no-crossover")
+    assert stalled.code == 3 and "the gap stopped closing" in stalled.out
 
 
 def test_paths_in_text_and_json(command, gml):

@@ -95,10 +95,11 @@ print(clock() - before[0] < (time.perf_counter() - before[1]) / 2)
 def test_a_thread_may_outlive_the_main_one(run):
     program = """
 import threading
-from mwuflow.compiled.threads import in_parallel, using_threads
+from mwuflow.compiled.threads import in_parallel
+from mwuflow.watch import Watch
 def late():
     threading.main_thread().join()
-    with using_threads(2):
+    with Watch(threads=2):
         print(*in_parallel(times, 3))
 threading.Thread(target=late).start()
 """

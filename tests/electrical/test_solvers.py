@@ -8,8 +8,8 @@ import pytest
 
 import mwuflow
 from benchmarks.families import FAMILIES, as_network
+from mwuflow.electrical.graph import BlockGraph
 from mwuflow.electrical.laplacian import Laplacian
-from mwuflow.layout.graph import BlockGraph
 from mwuflow.network.lookup import terminals
 from mwuflow.network.problem import Reduction
 
@@ -45,7 +45,9 @@ def test_meets_the_demand_on_every_family(solver, family):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_serves_max_flow_on_every_family(solver, family):
     problem = FAMILIES[family](20_000, 5)
-    result = mwuflow.max_flow(as_network(problem), problem.source, problem.sink, solver=solver)
+    result = mwuflow.max_flow(
+        as_network(problem), problem.source, problem.sink, solver=solver, crossover=False
+    )
     mwuflow.verify(result)
     assert result.converged and 1 <= result.rounds <= 15
 

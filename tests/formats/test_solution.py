@@ -76,7 +76,7 @@ def test_names_in_another_spelling_still_load(tmp_path):
 def test_only_a_solution_from_0_1_may_be_of_a_misread_graph(tmp_path):
     other = tmp_path / "other.gml"
     other.write_text(GRAPH.read_text("utf-8").replace("lake", "pond"), "utf-8")
-    with pytest.raises(mwuflow.InputError, match=r"another graph.*0\.1 misread"):
+    with pytest.raises(mwuflow.InputError, match=r"another graph.*0\.1.*misread"):
         mwuflow.load_solution(VERSION_1, other)
     mwuflow.save(mwuflow.load_solution(VERSION_1, GRAPH), tmp_path / "a.json")
     with pytest.raises(mwuflow.InputError, match="another graph") as refusal:

@@ -8,12 +8,10 @@ from hypothesis import given, settings
 
 import mwuflow
 from mwuflow import learn
-from mwuflow.bounds.best import Bounds
-from mwuflow.bounds.cuts import BestCut
-from mwuflow.layout.graph import BlockGraph
 from mwuflow.learn import boost, hedge
-from mwuflow.maxflow import classic
-from mwuflow.maxflow.classic import ClassicOracle
+from mwuflow.maxflow.boosting.classic import ClassicOracle
+from mwuflow.maxflow.boosting.stage import Boosting
+from mwuflow.maxflow.plan import Plan
 from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
 from mwuflow.network.problem import Reduction
@@ -39,9 +37,8 @@ def test_congestion_invariant_holds_in_every_round():
     for path in range(k):
         graph.add_edges_from(pairwise(["s", *((path, i) for i in range(k - 1)), "t"]))
     network = as_network(graph)
-    layout = BlockGraph(Reduction(network, *terminals(network.nodes, "s", "t")).problem)
-    bounds = Bounds(layout, BestCut(layout))
-    oracle, m = ClassicOracle(bounds, mwuflow.Multigrid(), eps), layout.edge_count
+    now = Boosting(Reduction(network, *terminals(network.nodes, "s", "t")).problem, Plan(eps, True))
+    oracle, m = ClassicOracle(now, mwuflow.Multigrid(), eps), now.graph.edge_count
     beta, worst = math.sqrt(1 + eps / 3), []
     for step in islice(boost(hedge(m, eps), oracle), 200):
         assert step.point @ -step.reply.gradient <= beta * 1.001
@@ -59,8 +56,8 @@ def test_any_learner_on_the_simplex_can_drive_it(make):
     assert result.rounds > 0 and not result.finished_exactly
 
 
-def test_a_learner_that_never_closes_the_gap_still_ends(monkeypatch):
-    monkeypatch.setattr(classic, "PATIENCE", 50)
+def test_a_learner_that_never_closes_the_gap_still_ends(tune):
+    tune(classic_patience=50)
     grid = nx.grid_2d_graph(16, 16)
     for number, edge in enumerate(grid.edges.values()):
         edge["capacity"] = 1 + number * 7919 % 100

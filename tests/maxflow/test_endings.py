@@ -1,82 +1,71 @@
 """Every run ends, and says how."""
 
-import signal
-import threading
+import pickle
+from itertools import count
 
 import pytest
 
 import mwuflow
-from benchmarks.families import FAMILIES, as_network
+from benchmarks.families import FAMILIES
 from benchmarks.more_families import HOSTILE, ORDINARY
-from mwuflow.bounds import best
-from mwuflow.exact import pseudoflow
-from mwuflow.interop.peers import SCIPY
-from mwuflow.maxflow import feedback, run
-from tests.graphs import is_acyclic
-
-
-def solve(problem, **options):
-    result = mwuflow.max_flow(as_network(problem), problem.source, problem.sink, **options)
-    mwuflow.verify(result)
-    return result
+from mwuflow import watch
+from tests.graphs import ALONE, is_acyclic, solve
 
 
 @pytest.mark.parametrize("family", ORDINARY | HOSTILE)
 def test_boosting_needs_no_help(family):
     for seed, edges in enumerate([200, 1000, 3000, 8000]):
-        result = solve((ORDINARY | HOSTILE)[family](edges, seed), eps=0.001)
-        assert result.converged and not result.finished_exactly
+        result = solve((ORDINARY | HOSTILE)[family](edges, seed), eps=0.001, **ALONE)
+        assert result.converged and result.solved_by == "boosting" and is_acyclic(result)
 
 
-@pytest.mark.parametrize("family", FAMILIES)
-def test_exact_mode_on_the_families(family):
-    problem = FAMILIES[family](10_000, 2)
-    result = solve(problem, eps=0)
-    assert result.value == SCIPY(result.network, [problem.source], [problem.sink])
-    assert is_acyclic(result)
-
-
-@pytest.mark.parametrize("family", ["grid3d", "transport", "open_pit"])
-def test_exact_mode_on_several_blocks(family):
-    assert solve((FAMILIES | ORDINARY)[family](900_000, 2), eps=0).exact
-
-
-def test_a_stalled_run_is_finished_exactly_and_says_so(monkeypatch):
-    monkeypatch.setattr(feedback, "PATIENCE", 0)
-    result = solve(HOSTILE["spread_grid"](8000, 3), eps=0.001, method=mwuflow.Feedback(eta=0))
+def test_a_stall_is_finished_by_the_crossover_or_else_reported(tune):
+    tune(patience=1)
+    made, options = HOSTILE["spread_grid"](8000, 3), {"eps": 1e-3, "method": mwuflow.Feedback(0)}
+    result = solve(made, **options)
     assert result.finished_exactly and result.exact and result.converged
+    result = solve(made, crossover=False, **options)
+    assert result.stopped == "stalled" and not result.finished_exactly
 
 
 def test_a_gap_finer_than_boosting_can_reach_is_met():
-    assert solve(FAMILIES["frames_wide"](20_000, 1), eps=1e-13).gap <= 1e-13
+    assert solve(FAMILIES["frames_wide"](5_000, 1), eps=1e-13).gap <= 1e-13
 
 
-@pytest.mark.parametrize("family", ["frames_wide", "transport"])
-def test_a_cold_start_that_drags_on_is_replaced_by_a_boosted_one(monkeypatch, family):
-    problem = (FAMILIES | ORDINARY)[family](20_000, 1)
-    cold = solve(problem, eps=0)
-    monkeypatch.setattr(pseudoflow, "WORK", 100)
-    monkeypatch.setattr(run, "COLD_VISITS_AT_LEAST", 0)
-    warm = solve(problem, eps=0)
-    assert cold.rounds == 0 < warm.rounds
-    assert warm.value == pytest.approx(cold.value, rel=1e-12)
+def test_an_exact_answer_needs_the_crossover():
+    with pytest.raises(mwuflow.InputError, match="needs the crossover"):
+        solve(FAMILIES["grid2d"](100, 1), eps=0, crossover=False)
 
 
-def test_the_exact_solver_stops_at_the_time_limit_with_valid_bounds(monkeypatch):
-    monkeypatch.setattr(pseudoflow, "WORK", 20_000)
-    result = solve(FAMILIES["grid2d"](20_000, 1), eps=0, time_limit=0)
-    assert result.stopped == "time limit" and result.value < result.upper_bound
+@pytest.mark.parametrize("interrupt", [False, True])
+@pytest.mark.parametrize("family", ["grid2d", "denoise2d", "frames_long", "transport"])
+@pytest.mark.parametrize("presolve", [True, False])
+def test_a_stop_at_any_checkpoint_leaves_valid_bounds(
+    monkeypatch, tune, family, presolve, interrupt
+):
+    """The clock ticks once at each look, so each limit ends the run at another place."""
+    tune(small_edges=0, stretch=3000, part_edges=500, block_edges=1000)
+    made = (FAMILIES | ORDINARY)[family](3000, 1)
+
+    def clock():
+        if (now := next(ticks)) == limit and interrupt:
+            raise KeyboardInterrupt
+        return now
+
+    monkeypatch.setattr(watch, "clock", clock)
+    for limit in count(1):
+        ticks = count()
+        try:
+            result = solve(made, eps=0, presolve=presolve, time_limit=limit + interrupt * 1e9)
+        except mwuflow.Interrupted as interruption:
+            mwuflow.verify(result := interruption.result)
+        if result.converged:
+            break
+        assert result.stopped == ("interrupted" if interrupt else "time limit")
+    assert result.exact and limit > 3
 
 
-def test_ctrl_c_while_the_flow_is_made_to_conserve_keeps_the_answer(monkeypatch):
-    conserve = best.conserve
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-    monkeypatch.setattr(
-        best, "conserve", lambda *a: (signal.raise_signal(signal.SIGINT), conserve(*a))
-    )
-    if threading.current_thread() is not threading.main_thread():
-        pytest.skip("signals reach the main thread only")
-    with pytest.raises(mwuflow.Interrupted) as caught:
-        solve(FAMILIES["grid2d"](2000, 1))
-    mwuflow.verify(caught.value.result)
-    assert caught.value.result.gap <= 0.01
+def test_a_result_is_pickled_with_its_flow():
+    result = solve(FAMILIES["grid2d"](100, 1), eps=0)
+    unread = mwuflow.max_flow(result.network, result.sources, result.sinks, eps=0)
+    assert pickle.loads(pickle.dumps(unread)).flow.tolist() == result.flow.tolist()

@@ -6,19 +6,20 @@ import pytest
 from hypothesis import given
 
 import mwuflow
-from benchmarks.families import FAMILIES, as_network
+from benchmarks.families import FAMILIES
 from mwuflow.compiled.kernel import Interpreter
-from mwuflow.interop.peers import SCIPY
-from tests.graphs import FRACTIONS, assert_encloses, brute_force, networks
+from mwuflow.peers.solvers import SCIPY
+from tests import graphs
+from tests.graphs import ALONE, FRACTIONS, assert_encloses, brute_force, networks
 
 
 def solve(problem, **options):
-    return mwuflow.max_flow(as_network(problem), problem.source, problem.sink, **options)
+    return graphs.solve(problem, **ALONE | options)
 
 
 @given(networks() | networks(FRACTIONS))
 def test_bounds_enclose_the_smallest_cut(network):
-    assert_encloses(mwuflow.max_flow(network, 0, 1), brute_force(network))
+    assert_encloses(mwuflow.max_flow(network, 0, 1, **ALONE), brute_force(network))
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -30,8 +31,9 @@ def test_families_converge_in_few_rounds(family):
 
 
 @pytest.mark.parametrize("family", ["segment3d", "social", "mesh", "layered", "denoise2d"])
-def test_graphs_in_several_blocks_converge(family):
-    result = solve(FAMILIES[family](900_000, 7))
+def test_graphs_in_several_blocks_converge(family, tune):
+    tune(block_edges=20_000, split_edges=15_000, huge_level=50_000)
+    result = solve(FAMILIES[family](100_000, 7))
     mwuflow.verify(result)
     assert result.converged and result.rounds <= 7
 
@@ -46,12 +48,12 @@ def test_hedge_does_the_work():
 
 
 @pytest.mark.parametrize("family", ["digrid", "mesh", "layered", "frames_long"])
-@pytest.mark.parametrize("eps", [0, 0.001])
-def test_interpreted_and_compiled_kernels_give_the_same_bits(family, eps):
+@pytest.mark.parametrize("options", [{"eps": 0}, {}, {"eps": 0.001, **ALONE}], ids=str)
+def test_interpreted_and_compiled_kernels_give_the_same_bits(family, options):
     problem = FAMILIES[family](200, 3)
-    compiled = solve(problem, eps=eps)
+    compiled = graphs.solve(problem, **options)
     Interpreter.seconds_left = 1000
-    interpreted = solve(problem, eps=eps)
+    interpreted = graphs.solve(problem, **options)
     assert 0 < Interpreter.seconds_left < 1000
     assert np.array_equal(compiled.flow, interpreted.flow)
     assert np.array_equal(compiled.source_side, interpreted.source_side)

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mwuflow
-from mwuflow.interop.peers import NETWORKX
+from mwuflow.peers.solvers import NETWORKX
 from tests.graphs import (
     FRACTIONS,
     KINDS,

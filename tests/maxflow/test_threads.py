@@ -6,12 +6,19 @@ import pytest
 
 import mwuflow
 from benchmarks.families import FAMILIES, as_network
-from mwuflow.compiled.threads import in_parallel, using_threads
+from mwuflow.compiled.threads import in_parallel
+from mwuflow.watch import Watch
+from tests.graphs import ALONE
+
+
+@pytest.fixture(autouse=True)
+def several_blocks(tune):
+    tune(block_edges=20_000, part_edges=10_000, split_edges=15_000)
 
 
 @cache
 def problem(family):
-    return FAMILIES[family](850_000, 4)
+    return FAMILIES[family](100_000, 4)
 
 
 def answer(family="denoise2d", **options):
@@ -21,9 +28,9 @@ def answer(family="denoise2d", **options):
 
 
 @pytest.mark.parametrize("family", ["porous", "layered"])
-@pytest.mark.parametrize("eps", [0, 0.01])
-def test_the_answer_does_not_depend_on_the_thread_count(family, eps):
-    assert answer(family, eps=eps, threads=1) == answer(family, eps=eps, threads=5)
+@pytest.mark.parametrize("stages", [{}, {"presolve": False}, ALONE], ids=str)
+def test_the_answer_does_not_depend_on_the_thread_count(family, stages):
+    assert answer(family, threads=1, **stages) == answer(family, threads=5, **stages)
 
 
 def test_calls_from_several_threads():
@@ -40,5 +47,5 @@ def test_a_call_after_fork():
 
 
 def test_an_error_in_any_task_reaches_the_caller():
-    with using_threads(4), pytest.raises(ZeroDivisionError):
+    with Watch(threads=4), pytest.raises(ZeroDivisionError):
         in_parallel(lambda i: 1 / (i - 5), 8)

@@ -17,6 +17,7 @@ import numpy as np
 from mwuflow.arrays import Floats, Ints
 from mwuflow.compiled.kernel import kernel, subroutine
 from mwuflow.electrical.multigrid.hierarchy import Hierarchy
+from mwuflow.tuning import TUNING
 
 # Passes over a block, then passes over the seam.
 BEGIN, PRESMOOTH, DOWN, UP, SCALE, NEXT_STEP, COMBINE, SEAM_DOWN, SEAM_UP, SEAM_ENERGY = range(10)
@@ -25,7 +26,6 @@ ENERGY, GAIN, OVERLAP = range(3)
 FIRST, SECOND, ONLY = range(3)  # steps; the only one keeps its sums where a first one does
 DEEPEST_SECOND_STEP = 7
 PRESMOOTH_FROM = 2  # levels this deep are cheap, and always get the symmetric cycle
-HUGE = 1_500_000  # edges
 
 Instruction = tuple[int, int, int]  # pass, level, step
 
@@ -84,7 +84,7 @@ class Cycle:
 
     def _presmooths(self, depth: int) -> bool:
         """A huge level with single steps below it stalls on one smoothing."""
-        huge = self._hierarchy.levels[depth].edge_count > HUGE
+        huge = self._hierarchy.levels[depth].edge_count > TUNING.huge_level
         return (
             self._symmetric
             or depth >= PRESMOOTH_FROM

@@ -10,12 +10,12 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from mwuflow.arrays import Floats, Ints
+from mwuflow.electrical.blocks import Blocks, Span
+from mwuflow.electrical.graph import BlockGraph
 from mwuflow.electrical.multigrid import aggregation
-from mwuflow.layout.blocks import Blocks, Span
-from mwuflow.layout.graph import BlockGraph
+from mwuflow.tuning import TUNING
 
-SPLIT_EDGES = 150_000  # a level below one that is smaller than this is a single block
-SPLIT_SEAM = 0.4  # and so is one below a level with this share of its edges in the seam
+SPLIT_SEAM = 0.4  # a level below one with this share of its edges in the seam is a single block
 DENSE_DEGREE = 16
 TABLE_BITS = 16  # the table that sums parallel edges fits a core's cache
 
@@ -45,7 +45,7 @@ class Hierarchy:
         first_node, first_edge = fine.nodes[-1][1], fine.seam[1] if depth else 0
         inner = first_node - fine.nodes[0][0] - 2 * len(counts)
         seam = fine.seam[1] - fine.seam[0]
-        split = len(counts) > 1 and fine.edge_count >= max(SPLIT_EDGES, seam / SPLIT_SEAM)
+        split = len(counts) > 1 and fine.edge_count >= max(TUNING.split_edges, seam / SPLIT_SEAM)
         split = split and sum(counts) < 0.6 * inner
         starts = list(accumulate((count + 2 * split for count in counts), initial=first_node))
         nodes = list(pairwise(starts)) if split else [(first_node, starts[-1] + 2)]

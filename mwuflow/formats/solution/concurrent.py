@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from mwuflow.answer.concurrent import ConcurrentResult
 from mwuflow.formats.edge_table import load_table
 from mwuflow.formats.json_text import finite, write_json
+from mwuflow.multicommodity.result import ConcurrentResult
 
 
 def concurrent_record(result: ConcurrentResult) -> dict[str, Any]:

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from mwuflow.answer.result import FlowResult
-from mwuflow.answer.verify import verify
 from mwuflow.arrays import Bools, frozen
+from mwuflow.checking import verify
 from mwuflow.errors import CertificateError, InputError
 from mwuflow.formats.digits import unlimited_digits
 from mwuflow.formats.edge_table import node_names
 from mwuflow.formats.registry import read
 from mwuflow.formats.solution.record import answer_record
 from mwuflow.formats.solution.syntax import parse_solution
+from mwuflow.maxflow.result import Boosted, FlowResult
 from mwuflow.network.convert import as_network
 from mwuflow.network.network import Network
 from mwuflow.network.numbers import pack
@@ -56,7 +56,7 @@ def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
 def _doubt(record: dict[str, Any], graph: Any) -> str:
     if "written_by" in record or (isinstance(graph, _PATH) and not os.path.isfile(graph)):
         return ""
-    return ". If neither file has changed, mwuflow 0.1 misread the graph: solve it again"
+    return ". This solution is from mwuflow 0.1, which may have misread the graph"
 
 
 def _network(graph: Any, **options: Any) -> Network:
@@ -83,6 +83,7 @@ def _result(record: dict[str, Any], network: Network, index: Index, file: str) -
     if (flow := pack(saved)).tolist() != saved:
         cause = "its flows hold NaN, or mix fractions with huge integers"
         raise InputError(f"the solution is malformed: {cause}", file)
+    hedge = record.get("boosted")
     may_cut_nodes = network.node_capacity is not None or record["cut_nodes"]
     sources, sinks = np.array(nodes("sources")), np.array(nodes("sinks"))
     return FlowResult(
@@ -92,13 +93,19 @@ def _result(record: dict[str, Any], network: Network, index: Index, file: str) -
         flow=frozen(flow),
         source_side=marked("source_side"),
         value=record["value"],
-        upper_bound=math.inf if record["upper_bound"] is None else record["upper_bound"],
+        upper_bound=_bound(record),
         eps=record["eps"],
         rounds=record["rounds"],
         stopped=record["stopped"],
         finished_exactly=record["finished_exactly"],
         node_in_cut=marked("cut_nodes") if may_cut_nodes else None,
+        solved_by=record.get("solved_by"),
+        boosted=Boosted(hedge["value"], _bound(hedge), hedge["rounds"]) if hedge else None,
     )
+
+
+def _bound(record: dict[str, Any]) -> Any:
+    return math.inf if record["upper_bound"] is None else record["upper_bound"]
 
 
 def _index(record: dict[str, Any], network: Network, file: str) -> Index:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from mwuflow.answer.result import FlowResult
 from mwuflow.formats.json_text import finite
+from mwuflow.maxflow.result import FlowResult
 
 
 def answer_record(result: FlowResult) -> dict[str, Any]:
+    boosted = result.boosted
     return {
         "value": result.value,
         "upper_bound": finite(result.upper_bound),
@@ -15,6 +16,8 @@ def answer_record(result: FlowResult) -> dict[str, Any]:
         "converged": result.converged,
         "exact": result.exact,
         "finished_exactly": result.finished_exactly,
+        "solved_by": result.solved_by,
+        "boosted": boosted and boosted._asdict() | {"upper_bound": finite(boosted.upper_bound)},
         "sources": list(map(str, result.sources)),
         "sinks": list(map(str, result.sinks)),
         "cut": [

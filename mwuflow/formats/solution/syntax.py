@@ -4,11 +4,11 @@ import json
 from types import NoneType
 from typing import Any, get_args
 
-from mwuflow.answer.result import StopReason
 from mwuflow.errors import InputError
 from mwuflow.formats.json_text import parse_json
 from mwuflow.formats.solution.writer import KIND, VERSION
 from mwuflow.formats.text import load_text
+from mwuflow.watch import StopReason
 
 # A shape is a set of types, a list of one shape, or a dict of shapes.
 _NUMBER, _TEXT, _FLAG, _NULL = {int, float}, {str}, {bool}, {NoneType}
@@ -21,7 +21,11 @@ _READING = {
     "node_capacity": _TEXT | _NULL,
     "directed": _FLAG | _NULL,
 }
-_IF_CHOSEN = {"columns": [_TEXT], "encoding": _TEXT, "sheet": _TEXT | {int}}
+_IF_CHOSEN: dict[str, Any] = {"columns": [_TEXT], "encoding": _TEXT, "sheet": _TEXT | {int}}
+_STAGES: dict[str, Any] = {  # which 0.1 did not record
+    "solved_by": _TEXT,
+    "boosted": {"value": _NUMBER, "upper_bound": _NUMBER | _NULL, "rounds": {int}},
+}
 _SOLUTION = {
     "reading": _READING,
     "node_count": {int},
@@ -77,6 +81,9 @@ def _out_of_range(record: dict[str, Any]) -> str | None:
     for option, shape in _IF_CHOSEN.items():
         if (given := record["reading"].get(option)) and (fault := _misfit(given, shape)):
             return f"reading.{option}{fault}"
+    for key, shape in _STAGES.items():
+        if record.get(key) is not None and (fault := _misfit(record[key], shape)):
+            return f"{key}{fault}"
     if record["stopped"] not in (None, *get_args(StopReason)):
         return f"stopped cannot be {record['stopped']!r:.40}"
     return None if record["sources"] and record["sinks"] else "it needs a source and a sink"

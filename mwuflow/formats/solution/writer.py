@@ -7,12 +7,12 @@ from collections import Counter
 from typing import Any, TextIO
 
 import mwuflow
-from mwuflow.answer.result import FlowResult
 from mwuflow.errors import InputError
 from mwuflow.formats.digits import unlimited_digits
 from mwuflow.formats.edge_table import node_names
 from mwuflow.formats.json_text import write_json
 from mwuflow.formats.solution.record import answer_record
+from mwuflow.maxflow.result import FlowResult
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 

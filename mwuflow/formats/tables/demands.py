@@ -6,7 +6,7 @@ from typing import Any
 from mwuflow.formats.tables.rows import Rows, read_rows
 from mwuflow.formats.text import Text, inner_extension, load_text
 from mwuflow.formats.tntp.trips import read_trips
-from mwuflow.network.demands import Demands, demand_columns, from_columns
+from mwuflow.multicommodity.demands import Demands, demand_columns, from_columns
 from mwuflow.network.end_names import role, usual_ends
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import Nodes

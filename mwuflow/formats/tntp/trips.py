@@ -4,8 +4,8 @@ import re
 
 from mwuflow.formats.text import CUT_SHORT, Text
 from mwuflow.formats.tntp.metadata import read_metadata
+from mwuflow.multicommodity.demands import Demands, from_columns
 from mwuflow.network.columns import parse_number
-from mwuflow.network.demands import Demands, from_columns
 from mwuflow.network.nodes import Nodes
 
 _TRIPS = re.compile(

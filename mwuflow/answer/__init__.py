@@ -1,1 +1,0 @@
-"""What a solve returns, and rechecking it. Knows nothing of solvers."""

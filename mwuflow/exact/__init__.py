@@ -1,1 +1,0 @@
-"""The exact solver: for eps = 0, and the safety net under the boosting methods."""

@@ -1,0 +1,113 @@
+"""Exact answers for any numbers, from algorithms that only know 64-bit integers.
+
+What the residual graph's rounding hid is at most the room left in the cut that it finds. That is
+far smaller than the flow, and is the next phase's problem. Ordinary inputs need one phase.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from mwuflow.arrays import Bools, Ints, Number, Numbers, frozen
+from mwuflow.errors import InputError
+from mwuflow.maxflow.bounds import TOO_LARGE, Candidate, Cut, Flow, cut_at
+from mwuflow.maxflow.cycles import without_cycles
+from mwuflow.maxflow.exact.residual import Residual
+from mwuflow.maxflow.recovery import conserving, guaranteed
+from mwuflow.network.numbers import total
+from mwuflow.network.problem import Problem
+from mwuflow.watch import OutOfTime
+
+FULL = 1e-10  # a float edge with less room than this share of its capacity is saturated
+
+# From a residual graph to the nodes that reach no deficit, or None if its budget runs out.
+Settle = Callable[[Residual], Bools | None]
+
+
+def in_phases(
+    problem: Problem, settle: Settle, every_edge: bool, place: Ints | None = None
+) -> Iterator[Candidate]:
+    """Ends with the final answer or, however it is stopped, with the flow so far.
+
+    Without `every_edge`, float edges that together are lost in the value get no phase of their own.
+    """
+    residual = Residual(problem, place)
+    earlier = found = None
+    try:
+        while (side := settle(residual)) is not None:
+            cut = cut_at(problem, np.append(side, (True, False))[residual.place])
+            if cut.capacity == math.inf:
+                raise InputError(TOO_LARGE)
+            recover = partial(_sum, problem, earlier, residual)
+            if _hides_nothing(residual, cut, every_edge, first=earlier is None):
+                found = Flow(cut.capacity, partial(_finish, problem, earlier, recover, cut))
+                yield Candidate(found, cut, final=True)
+                return
+            earlier = recover()
+            value = min(cut.capacity, _into_sinks(problem, earlier))
+            yield Candidate(found := Flow(value, partial(without_cycles, problem, earlier)), cut)
+            rest = _rest(problem, earlier, cut)
+            residual = Residual(rest, place, bound=cut_at(rest, cut.side).capacity)
+    except (KeyboardInterrupt, OutOfTime):
+        yield Candidate(found or guaranteed(problem, residual.flow(), residual.exponent))
+        raise
+    yield Candidate(found or guaranteed(problem, residual.flow(), residual.exponent))
+
+
+def _hides_nothing(residual: Residual, cut: Cut, every_edge: bool, first: bool) -> bool:
+    """Whether rounding has left no room in the cut, or only float noise."""
+    rest, exponent = residual.problem, residual.exponent
+    if rest.integral and exponent == 0:
+        return True
+    amounts = cut.amounts if first else cut_at(rest, cut.side).amounts
+    if rest.integral:
+        return not any(int(amount) % (1 << exponent) for amount in amounts.tolist())
+    unit = 2.0**exponent
+    if len(amounts) * unit <= FULL / 10 * cut.capacity:
+        share = FULL * max(1, len(amounts) / 16)  # among a million edges, some are always small
+        amounts = amounts[amounts < unit / share] if every_edge else amounts[:0]
+    return not np.fmod(amounts, unit).any()
+
+
+def _sum(problem: Problem, earlier: Numbers | None, residual: Residual) -> Numbers:
+    flow = conserving(residual.problem, residual.flow(), residual.exponent)
+    if earlier is None:
+        return flow
+    if problem.integral:
+        return earlier.astype(object) + flow.astype(object)
+    return np.clip(earlier + flow, -problem.back, problem.cap)
+
+
+def _into_sinks(problem: Problem, flow: Numbers) -> Number:
+    at_sink = np.isin(problem.head, problem.sinks) | np.isin(problem.tail, problem.sinks)
+    return total(np.abs(flow[at_sink]))
+
+
+def _rest(problem: Problem, flow: Numbers, cut: Cut) -> Problem:
+    """The room that the flow leaves. A float edge that is full but for rounding has none."""
+    limits = problem.cap, problem.back
+    if problem.integral:
+        ample = 4 * cut.capacity
+        cap, back = (np.array([int(min(x, ample)) for x in a.tolist()], object) for a in limits)
+        return problem._replace(cap=cap - flow, back=back + flow)
+    with np.errstate(over="ignore"):
+        rooms = problem.cap - flow, problem.back + flow
+    cap, back = (np.where(x < FULL * limit, 0, x) for x, limit in zip(rooms, limits, strict=True))
+    return problem._replace(cap=frozen(cap), back=frozen(back))
+
+
+def _finish(
+    problem: Problem, earlier: Numbers | None, recover: Callable[[], Numbers], cut: Cut
+) -> Numbers:
+    flow = recover() if earlier is None else without_cycles(problem, recover())
+    if problem.integral:
+        return flow
+    # Each saturated edge gets its very capacity, in place of that rounded to the grid.
+    near, far = cut.side[problem.tail], cut.side[problem.head]
+    forwards = np.where(near == far, flow > 0, near)
+    limit = np.where(forwards, problem.cap, 0 - problem.back)
+    full = (near == far) & (np.abs(flow) >= (1 - FULL) * np.abs(limit))
+    full &= total(np.abs(limit[full] - flow[full])) <= FULL * cut.capacity
+    return np.where(full | (near != far), limit, flow)

@@ -1,0 +1,33 @@
+"""Which stages a solve runs, and how far."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from mwuflow.errors import InputError
+from mwuflow.tuning import TUNING
+
+if TYPE_CHECKING:
+    from mwuflow.electrical.laplacian import LaplacianSolver
+    from mwuflow.maxflow.boosting.method import Method
+
+
+class Plan(NamedTuple):
+    eps: float
+    small: bool
+    every_edge: bool = True  # whether even float edges that are lost in the value are solved for
+    presolve: bool = True
+    crossover: bool = True
+    method: "Method | None" = None
+    solver: "LaplacianSolver | None" = None
+
+
+def plan_for(
+    edges: int, eps: float, presolve: bool, crossover: bool, method: Any, solver: Any
+) -> Plan:
+    """Small graphs, and users who name a method or a solver, go straight to boosting."""
+    if not (eps or crossover):
+        raise InputError("an exact answer needs the crossover: leave out --no-crossover")
+    if method is not None and (isinstance(method, type) or not hasattr(method, "proposals")):
+        raise InputError(f"method must be mwuflow.Feedback() or mwuflow.Classic(), not {method!r}")
+    small = edges < TUNING.small_edges
+    presolve = presolve and method is None and solver is None and not (small and eps)
+    return Plan(eps, small, small or not eps, bool(presolve), bool(crossover), method, solver)

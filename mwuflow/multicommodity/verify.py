@@ -1,0 +1,94 @@
+"""Recheck a concurrent flow from the network and the demands alone. Imports no solver."""
+
+import math
+
+import numpy as np
+
+from mwuflow.claims import TOLERANCE, check_array, check_bounds
+from mwuflow.errors import CertificateError
+from mwuflow.multicommodity.lanes import Lanes, lanes
+from mwuflow.multicommodity.prices import price_bound, worth
+from mwuflow.multicommodity.result import ConcurrentResult
+
+
+def verify_concurrent(result: ConcurrentResult) -> None:
+    roads = lanes(result.network, result.duplex)
+    for name in ("lane_price", "lane_load"):
+        check_array(getattr(result, name), name, "f", len(roads.capacity), "edges")
+    with check_bounds(result, rounded=True) as (value, upper), np.errstate(all="ignore"):
+        _check_shapes(result, roads)
+        _check_paths(result, roads, min(value, 1e308))
+        _check_loads(result, roads)
+        _check_prices(result, roads, upper)
+
+
+def _check_shapes(result: ConcurrentResult, roads: Lanes) -> None:
+    arrays = zip((*result.demands, *result.routing), "iu iu f iu f iu iu".split(), strict=True)  # noqa: SIM905
+    origin, destination, wanted, first_path, amount, first_dart, darts = (
+        check_array(array, "a demand or a path", kinds, None) for array, kinds in arrays
+    )
+    indices = (origin, destination, darts), [result.network.node_count] * 2 + [len(roads.tail)]
+    if not (
+        len(origin) == len(destination) == len(wanted) == len(first_path) - 1
+        and len(amount) == len(first_dart) - 1 == first_path[-1]
+        and (first_path[0], first_dart[0], first_dart[-1]) == (0, 0, len(darts))
+        and (first_path[:-1] <= first_path[1:]).all()
+        and (first_dart[:-1] < first_dart[1:]).all()
+        and all(((index >= 0) & (index < end)).all() for index, end in zip(*indices, strict=True))
+        and ((wanted > 0) & (wanted < math.inf)).all()
+    ):
+        raise CertificateError("the routing is malformed")
+
+
+def _check_paths(result: ConcurrentResult, roads: Lanes, value: float) -> None:
+    (first_path, amount, first_dart, darts), demands = result.routing, result.demands
+    demand = np.repeat(np.arange(len(demands.amount)), np.diff(first_path).astype(np.intp))
+    at = np.roll(roads.head[darts], 1)
+    at[first_dart[:-1]] = demands.origin[demand]
+    arrives = roads.head[darts[first_dart[1:] - 1]] == demands.destination[demand]
+    if not ((at == roads.tail[darts]).all() and arrives.all()):
+        raise CertificateError("a path does not lead from its origin to its destination")
+    if (zones := result.network.zones) is not None and zones[np.delete(at, first_dart[:-1])].any():
+        raise CertificateError("a path passes through a zone")
+    # Divided, since value times a demand could vanish or overflow.
+    multiple = np.bincount(demand, amount, len(demands.amount)) / demands.amount
+    served = np.abs(multiple - value) <= TOLERANCE * value
+    served[demand[~(amount >= 0)]] = False
+    if not served.all() or value != result.value:
+        k, names = int(served.argmin()), result.network.nodes
+        pair = f"{names[demands.origin[k]]!r} to {names[demands.destination[k]]!r}"
+        raise CertificateError(
+            f"the paths from {pair} do not carry {value} times its demand in positive amounts"
+        )
+
+
+def _check_loads(result: ConcurrentResult, roads: Lanes) -> None:
+    _, amount, first_dart, darts = result.routing
+    load = np.zeros(len(roads.tail))
+    np.add.at(load, roads.of_dart[darts], np.repeat(amount, np.diff(first_dart).astype(np.intp)))
+    for fine, complaint in (
+        ((load < math.inf) & (load * (1 - TOLERANCE) <= roads.capacity), "more than its capacity"),
+        (np.abs(load - result.lane_load) <= TOLERANCE * load, "not the load that is stated"),
+    ):
+        if not fine.all():
+            tail, head = result.network.edge_ends(int(fine.argmin()) >> 1)
+            carried = load[fine.argmin()]
+            raise CertificateError(
+                f"the edge from {tail!r} to {head!r} carries {carried}, {complaint}"
+            )
+
+
+def _check_prices(result: ConcurrentResult, roads: Lanes, upper: float) -> None:
+    price, demands, names = result.lane_price, result.demands, result.network.nodes
+    if not ((price >= 0) & (price < math.inf)).all():
+        raise CertificateError("a price is negative or not a number")
+    if upper == math.inf and not result.unreachable:
+        return  # it claims nothing
+    proved, lost = price_bound(result.network, roads, demands, price)
+    if not upper >= proved * (1 - TOLERANCE):
+        raise CertificateError(f"the upper bound is {upper}, but the prices prove only {proved}")
+    stranded = zip(*(names.named(end[lost]) for end in demands[:2]), strict=True)
+    if list(map(tuple, result.unreachable)) != list(stranded):
+        raise CertificateError("the pairs listed as unreachable are not those without a path")
+    if not abs(worth(roads.capacity, price) - min(upper, 1e308)) <= TOLERANCE * min(upper, 1e308):
+        raise CertificateError("the prices, times the capacities, are not the upper bound")

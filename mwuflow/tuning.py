@@ -1,0 +1,59 @@
+"""The sizes and budgets that decide how fast an answer comes. None of them can make it wrong.
+
+Budgets count work and never time, so that answers repeat. A *pass* is as much work as looking at
+each node and arc once. Tests shrink these numbers, so that small graphs act like large ones.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Tuning:
+    # Which stages run.
+    small_edges: int = 20_000  # below this Hedge runs to eps, and the crossover has no budget
+    pair_from: int = 200  # edges; below that, looking for opposite arcs costs more than it saves
+
+    # Presolve.
+    tied_share: float = 0.1  # terminal edges for each node, from which paths count as short
+    flat_depth: float = 0.25  # depth over √nodes, from which a graph is flat like an image
+    weak_share: float = 0.03  # of edges under a thirtieth of the median, which hints at a thin cut
+    tree_passes: float = 20  # of the search trees, before pseudoflow takes over
+    pseudoflow_passes: float = 70  # before boosting takes over
+    one_way_passes: float = 3000  # the same where most edges are one-way, which boosting is slow on
+    least_steps: int = 5_000_000  # of pseudoflow: boosting is not worth starting for less
+    relabel_passes: float = 2  # in which pseudoflow must get nearer to a deficit, or label anew
+    roomy_leap: float = 200  # between the edges that are contracted and the next roomiest
+    roomy_share: float = 0.25  # of the edges, for contracting to be worth a pass
+
+    # Boosting.
+    steps: int = 5  # electrical flows in a round
+    first_steps: int = 20  # at most, for the first potentials
+    level_off: float = 0.85  # of their energy, from one step to the next
+    kappa: tuple[float, float, float] = (0.15, 0.6, 0.025)  # at first, its decay, and its floor
+    careful_from: tuple[int, int] = (
+        5,
+        8,
+    )  # the round, on graphs with one-way or spread capacities, and on others
+    careful_steps: int = 12
+    noisy_gap: float = 0.25  # before balancing, above which that is not worth its cost
+    patience: int = 40  # rounds in which the gap must close by a tenth
+    classic_patience: int = 5000
+    finest_gap: float = 1e-6  # that float32 can reach
+    sparing_edges: int = 2_000_000  # above which the adjacency is not kept from round to round
+
+    # Handing over, on graphs that are not small.
+    handover_gap: float = 0.01  # that boosting aims for when eps is 0
+    busy_share: float = 0.15  # of edges near full; with fewer the cut is thin, and one round enough
+    most_rounds: int = 10
+    crossover_passes: float = 25  # once boosting has reached eps
+
+    # Dividing the work.
+    stretch: int = 4_000_000  # steps between two looks at the clock
+    part_edges: int = 100_000  # the least work that is worth a thread in a pass over the edges
+    block_edges: int = 200_000  # and that is worth a block of its own
+    seam_share: float = 0.2  # the most edges that may run between the Laplacian's blocks
+    split_edges: int = 150_000  # a multigrid level below one with fewer is a single block
+    huge_level: int = 1_500_000  # edges of a level that needs smoothing both ways
+
+
+TUNING = Tuning()

@@ -1,0 +1,134 @@
+"""Each stage by itself, and which of them a solve runs."""
+
+import json
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import mwuflow
+from benchmarks.families import FAMILIES, as_network
+from mwuflow.maxflow.boosting.stage import Boosting
+from mwuflow.maxflow.bounds import cut_at
+from mwuflow.maxflow.crossover import Start, crossover
+from mwuflow.maxflow.plan import Plan
+from mwuflow.maxflow.presolve import presolve
+from mwuflow.peers.solvers import SCIPY
+from mwuflow.watch import Watch
+from tests import soak
+from tests.graphs import ALONE, is_acyclic, problem_of, solve
+
+GEANT = next(Path(__file__).parents[3].glob("shared/data/*/Geant2009.gml"), None)
+
+
+def maximum(made):
+    return SCIPY(as_network(made), [made.source], [made.sink])
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_presolve_settles_the_families(family):
+    made = FAMILIES[family](50_000, 2)
+    result = solve(made)
+    assert (result.solved_by, result.boosted, result.value) == ("presolve", None, maximum(made))
+    assert result.flow.dtype.kind == "i" and is_acyclic(result)
+
+
+def test_presolve_out_of_budget_hands_in_a_flow(tune):
+    tune(tree_passes=0, pseudoflow_passes=0.5, least_steps=0)
+    made = FAMILIES["denoise2d"](30_000, 2)
+    [(flow, _, final)] = presolve(problem_of(made))
+    into_sink = flow.recover()[made.head == made.sink]
+    assert not final and 0 < flow.value == into_sink.sum() <= maximum(made)
+
+
+def test_a_merge_that_hides_the_cut_is_dropped():
+    made = FAMILIES["frames_wide"](30_000, 1)
+    made = made._replace(cap=made.cap.clip(max=300_000), back=made.back.clip(max=300_000))
+    assert solve(made).value == maximum(made) > 300_000
+
+
+def test_boosting_offers_a_true_pair_of_bounds_each_round():
+    made, watch = FAMILIES["digrid"](5000, 1), Watch()
+    hedge = Boosting(problem_of(made), Plan(0.001, small=True))
+    _, *rounds = hedge.rounds(watch)
+    assert len(rounds) == len(watch.history) > 1 and hedge.gap <= 0.001
+    assert all(flow.value <= maximum(made) <= cut.capacity for flow, cut, _ in rounds)
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(list(FAMILIES)), st.integers(0, 99), st.booleans())
+def test_the_crossover_finishes_from_any_cut_and_any_flow(family, seed, warm):
+    made, rng = FAMILIES[family](500, seed), np.random.default_rng(seed)
+    problem, side = problem_of(made), rng.random(made.nodes) < 0.5
+    side[made.source], side[made.sink] = True, False
+    start = Start(flow=rng.normal(0, 300, len(made.tail)) if warm else None)
+    [(flow, cut, final)] = crossover(problem, cut_at(problem, side), start)
+    assert final and flow.value == cut.capacity == maximum(made)
+    assert np.array_equal(cut.side, solve(made, eps=0).source_side)
+
+
+def test_a_small_graph_is_boosted_to_eps_and_then_crossed_over():
+    made = FAMILIES["grid2d"](5000, 1)
+    result, alone = solve(made), solve(made, **ALONE)
+    assert (result.solved_by, result.value) == ("crossover", maximum(made))
+    assert result.boosted == (alone.value, alone.upper_bound, alone.rounds) == alone.boosted
+    assert alone.solved_by == "boosting" and alone.gap <= 0.01
+    assert solve(made, eps=0).solved_by == "presolve"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"presolve": False}, {"method": mwuflow.Feedback()}, {"solver": mwuflow.Multigrid()}],
+    ids=str,
+)
+def test_a_large_graph_can_skip_presolve(options):
+    result = solve(FAMILIES["segment2d"](40_000, 1), **options)
+    assert result.solved_by == "crossover" and result.exact and result.boosted.rounds >= 1
+
+
+def test_past_the_crossovers_budget_the_boosted_answer_stands(tune):
+    tune(crossover_passes=0)
+    made = FAMILIES["mesh"](30_000, 1)
+    result = solve(made, presolve=False)
+    assert result.solved_by == "boosting" and result.converged and not result.exact
+    assert solve(made, presolve=False, eps=0).exact
+
+
+@pytest.mark.parametrize("first", range(0, 600, 150))
+def test_random_instances_with_each_stage_on_and_off_and_cut_short(first):
+    assert not soak.main(150, first)
+
+
+def test_many_small_float_edges_in_the_cut():
+    """As in images, where a weight is the exponential of a contrast."""
+    made = FAMILIES["denoise2d"](30_000, 1)
+    scale = np.exp(-np.random.default_rng(0).exponential(20, len(made.cap)))
+    made = made._replace(cap=made.cap * scale, back=made.back * scale)
+    quick, thorough = solve(made), solve(made, eps=0)
+    assert quick.exact and quick.value == pytest.approx(thorough.value, rel=1e-11)
+
+
+@pytest.mark.skipif(GEANT is None, reason="needs the shared data")
+def test_the_crossovers_flow_is_about_as_sparse_as_presolves():
+    network = mwuflow.read(GEANT, capacity="LinkSpeedRaw")
+    pairs = list(combinations(network.nodes.names, 2))
+    boosted, exact = (
+        sum(np.count_nonzero(mwuflow.max_flow(network, *ends, eps=eps).flow) for ends in pairs)
+        for eps in (0.01, 0)
+    )
+    assert boosted <= 1.5 * exact
+
+
+def test_the_stages_are_saved(tmp_path):
+    result = solve(FAMILIES["grid2d"](500, 1))
+    mwuflow.save(result, path := tmp_path / "a.json")
+    loaded = mwuflow.load_solution(path, result.network)
+    assert (loaded.solved_by, loaded.boosted) == ("crossover", result.boosted)
+    record = json.loads(path.read_text())
+    record["boosted"]["value"] = result.value + 1
+    path.write_text(json.dumps(record))
+    with pytest.raises(mwuflow.CertificateError, match="boosting"):
+        mwuflow.load_solution(path, result.network)
