@@ -1,4 +1,4 @@
-"""Time the drop-ins against networkx's default: python benchmarks/dropins.py [EDGES ...]"""
+"""Time the drop-ins against networkx and scipy: python benchmarks/dropins.py [EDGES ...]"""
 
 import gc
 import math
@@ -8,6 +8,7 @@ import timeit
 from functools import partial
 
 import networkx as nx
+from scipy.sparse import csgraph
 
 import mwuflow
 from mwuflow.compiled.kernel import Interpreter
@@ -47,8 +48,13 @@ def main(sizes):
                 ours, value = seconds(graph, repeat + 2, **route)
                 assert value == expected
                 line += f"  {name} {ours * 1e3:7.2f} ms ({theirs / ours:.2f}x)"
-            print(line, flush=True)
+            matrix = nx.to_scipy_sparse_array(graph, weight="capacity", dtype="int32")
+            theirs, ours = (
+                min(timeit.repeat(partial(solve, matrix, 0, len(graph) - 1), number=1, repeat=repeat + 2))
+                for solve in (csgraph.maximum_flow, mwuflow.csgraph.maximum_flow)
+            )
+            print(f"{line}  scipy {theirs * 1e3:7.2f} ms, csgraph {theirs / ours:.2f}x", flush=True)
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [10, 100, 1000, 100_000])
+    main([int(size) for size in sys.argv[1:]] or [10, 100, 1000, 10_000, 100_000])

@@ -1,59 +1,50 @@
 """Timing and tables. Machines are noisy, so every figure is a ratio taken in one run."""
 
+import multiprocessing
 import time
 from collections.abc import Callable, Iterable
 from statistics import geometric_mean
 
 import mwuflow
 from benchmarks.families import Problem, as_network
-from mwuflow.peers.integer_problem import IntegerProblem
-from mwuflow.peers.solvers import ORTOOLS, Peer
-from mwuflow.peers.timing import time_peer
 
-PEER_LIMIT = 60  # seconds; a peer that needs longer is counted at this
+MOST_RATIO = 10  # no ratio counts for more
 
 
-def best_time(run: Callable[[], object], budget: float = 0.7) -> tuple[float, object]:
-    """The shortest of up to five runs, stopping once `budget` seconds are spent."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < budget:
-        start = time.perf_counter()
+def best_time(run: Callable[[], object], runs: int = 3) -> tuple[float, object]:
+    """The shortest of several runs, and the last answer."""
+    times = []
+    for _ in range(runs):
+        answer, start = None, time.perf_counter()
         answer = run()
         times.append(time.perf_counter() - start)
     return min(times), answer
 
 
-def time_ours(problem: Problem, **options) -> tuple[float, mwuflow.FlowResult]:
-    """From arrays to the finished result, which is then verified."""
-    seconds, result = best_time(
-        lambda: mwuflow.max_flow(as_network(problem), problem.source, problem.sink, **options)
+def time_ours(problem: Problem, runs: int, **options) -> tuple[float, mwuflow.FlowResult]:
+    """From arrays to the value and the cut."""
+    return best_time(
+        lambda: mwuflow.max_flow(as_network(problem), problem.source, problem.sink, **options), runs
     )
-    mwuflow.verify(result)
-    return seconds, result
 
 
-def time_theirs(problem: Problem, result: mwuflow.FlowResult, peer: Peer = ORTOOLS) -> float:
-    """The peer's solve alone. Its value must lie within the bounds of `result`."""
-    network = as_network(problem)
-    if len(problem.tail) < 20_000:  # too quick to be worth a process
-        whole = IntegerProblem.of(network, [problem.source], [problem.sink])
-        seconds, value = best_time(peer.prepare(whole), 0.1)
-    else:
-        value, seconds, failure = time_peer(
-            peer, network, [problem.source], [problem.sink], PEER_LIMIT
-        )
-        if failure and "time limit" in failure:
-            return PEER_LIMIT
-        if failure:
-            raise SystemExit(f"{peer.name}: {failure}")
-    if not result.value <= value <= result.upper_bound:
-        raise SystemExit(f"{peer.name} finds {value}, against {result}")
-    return seconds
+def time_rival(solve: Callable[[], int], runs: int, limit: float) -> tuple[float, int | None]:
+    """In a forked child, since nothing else can stop compiled code. Past `limit` it counts as that."""
+    context = multiprocessing.get_context("fork")
+    ours, theirs = context.Pipe()
+    child = context.Process(target=lambda: [theirs.send(best_time(solve, 1)) for _ in range(runs)])
+    child.start()
+    timings = []
+    while len(timings) < runs and ours.poll(1.5 * limit):
+        timings.append(ours.recv())
+    child.kill()
+    child.join()
+    return min([(limit, None), *timings], key=lambda timing: timing[0])
 
 
-def print_table(rows: Iterable[tuple[str, dict[str, float]]]) -> None:
+def print_table(rows: Iterable[tuple[str, dict[str, float | str]]]) -> None:
     """Markdown, printed as the rows arrive, with geometric means below."""
-    seen: list[dict[str, float]] = []
+    seen: list[dict] = []
 
     def line(*cells: str) -> None:
         print("|", " | ".join(cells), "|", flush=True)
@@ -61,12 +52,13 @@ def print_table(rows: Iterable[tuple[str, dict[str, float]]]) -> None:
     for name, row in rows:
         if not seen:
             line("Graph", *row)
-            line("---", *["---:"] * len(row))
+            line("---", *("---" if isinstance(cell, str) else "---:" for cell in row.values()))
         seen.append(row)
         line(name, *map(_figure, row.values()))
-    means = (geometric_mean(max(row[key], 1e-9) for row in seen) for key in seen[0])
+    columns = ([row[key] for row in seen] for key in seen[0])
+    means = ("" if isinstance(c[0], str) else geometric_mean(max(x, 1e-9) for x in c) for c in columns)
     line("**Geometric mean**", *map(_figure, means))
 
 
-def _figure(value: float) -> str:
-    return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
+def _figure(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:.0f}" if value >= 100 else f"{value:.3g}"

@@ -1,14 +1,14 @@
-"""Time and peak memory of one solve, in a process that has freed nothing large before it."""
+"""Peak memory beyond the input arrays, ours and PyMaxflow's, each in a process of its own."""
 
 import argparse
 import pickle
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import mwuflow
-from benchmarks.families import FAMILIES, as_network
+from benchmarks.families import FAMILIES, Problem
+from benchmarks.measure import print_table, time_ours
+from benchmarks.rivals import pymaxflow
 
 
 def _memory(field: str) -> int:
@@ -16,21 +16,32 @@ def _memory(field: str) -> int:
     return 1024 * int(status.partition(f"{field}:")[2].split()[0])
 
 
-def measure() -> None:
-    small, problem = FAMILIES["mesh"](50_000, 0), pickle.load(sys.stdin.buffer)
-    mwuflow.max_flow(as_network(small), small.source, small.sink)
+def measure(solver: str) -> None:
+    problem = Problem(*pickle.load(sys.stdin.buffer))
+    for family in ("mesh", "denoise2d"):
+        for presolve in (True, False):
+            time_ours(FAMILIES[family](50_000, 0), 1, presolve=presolve)
+    if solver == "PyMaxflow":  # it allocates while it builds, so it need not find any flow
+        solve = pymaxflow(problem._replace(cap=0 * problem.cap, back=0 * problem.back))
     Path("/proc/self/clear_refs").write_text("5")
-    before, start = _memory("VmRSS"), time.perf_counter()
-    result = mwuflow.max_flow(as_network(problem), problem.source, problem.sink)
-    seconds, peak = time.perf_counter() - start, _memory("VmHWM") - before
-    edges = len(problem.tail)
-    print(f"{edges:,} edges: {seconds:.1f} s, {peak / edges:.0f} bytes an edge, {result}")
+    before = _memory("VmRSS")
+    solve() if solver == "PyMaxflow" else time_ours(problem, 1)
+    print((_memory("VmHWM") - before) / len(problem.tail))
+
+
+def bytes_an_edge(problem: Problem) -> dict[str, float]:
+    program, data = "import benchmarks.size as s; s.measure({!r})", pickle.dumps(tuple(problem))
+    return {
+        name: float(subprocess.check_output([sys.executable, "-c", program.format(name)], input=data))
+        for name in ("mwuflow", "PyMaxflow")
+    }
 
 
 if __name__ == "__main__":
+    from benchmarks.problems import PROBLEMS
+
     parser = argparse.ArgumentParser(prog="python -m benchmarks.size", description=__doc__)
-    parser.add_argument("family", choices=FAMILIES)
-    parser.add_argument("edges", type=float)
+    parser.add_argument("problems", nargs="+", choices=PROBLEMS)
+    parser.add_argument("--edges", type=float, default=2e6)
     args = parser.parse_args()
-    made = pickle.dumps(FAMILIES[args.family](int(args.edges), 202))
-    subprocess.run([sys.executable, "-c", "import benchmarks.size as s; s.measure()"], input=made)
+    print_table((name, bytes_an_edge(PROBLEMS[name](int(args.edges), 202))) for name in args.problems)

@@ -8,7 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from mwuflow.compat.arcs import Pairs
-from mwuflow.maxflow.front_door import max_flow
+from mwuflow.maxflow.front_door import quickest
+from mwuflow.network.adjacency import adjacency
+from mwuflow.arrays import largest, least
 from mwuflow.network.network import Network
 
 __all__ = ["MaximumFlowResult", "maximum_flow"]
@@ -34,31 +36,33 @@ def maximum_flow(
     source, sink = operator.index(source), operator.index(sink)
     _check(csgraph, source, sink, method)
     size = csgraph.shape[0]
-    entries = csgraph.astype(np.float64 if csgraph.dtype.kind == "f" else np.int64)
-    entries.sum_duplicates()
-    entries = entries.tocoo()
-    if not (fine := entries.data >= 0).all():
-        row, column, amount = (
-            part[fine.argmin()] for part in (entries.row, entries.col, entries.data)
-        )
+    if not csgraph.has_canonical_format:
+        csgraph = csgraph.astype(np.float64 if csgraph.dtype.kind == "f" else np.int64)
+        csgraph.sum_duplicates()
+    amounts, count, starts = csgraph.data[: csgraph.nnz], csgraph.nnz, csgraph.indptr
+    tail = np.arange(size, dtype=np.int32).repeat(starts[1:] - starts[:-1])
+    head = csgraph.indices[:count].astype(np.int32)
+    if count and not least(amounts) >= 0:
+        at = (amounts >= 0).argmin()
         raise ValueError(
-            f"entry ({row}, {column}) is {amount}: a capacity cannot be negative or NaN"
+            f"entry ({tail[at]}, {head[at]}) is {amounts[at]}: a capacity cannot be negative or NaN"
         )
-    pairs = Pairs.of(size, entries.row.astype(np.int32), entries.col.astype(np.int32))
-    network = Network.from_arrays(
-        pairs.tail, pairs.head, *pairs.both_ways(entries.data), node_count=size
-    )
-    result = max_flow(network, source, sink, eps=0)
+    pairs = Pairs.of(size, tail, head)
+    network = Network.from_arrays(pairs.tail, pairs.head, *pairs.both_ways(amounts), node_count=size)
+    result = quickest(network, [source], [sink], eps=0)
 
     value: Any = result.value
-    if entries.dtype.kind == "f":
-        flow, value = result.flow.astype(np.float64), np.float64(value)
+    if amounts.dtype.kind == "f":
+        kind, value = np.dtype(np.float64), np.float64(value)
     else:
-        flow = result.flow.astype(np.int32 if entries.data.max(initial=0) < 2**31 else np.int64)
+        kind = np.dtype(np.int64 if count and largest(amounts) >= 2**31 else np.int32)
         value = np.int64(value) if value < 2**63 else value
-    ends = np.concatenate([pairs.tail, pairs.head]), np.concatenate([pairs.head, pairs.tail])
-    kind = sparse.csr_matrix if sparse.isspmatrix(csgraph) else sparse.csr_array
-    return MaximumFlowResult(value, kind((np.concatenate([flow, 0 - flow]), ends), (size, size)))
+    proper, darts = pairs.tail != pairs.head, np.empty((len(pairs.tail), 2), kind)
+    darts[:, 0], darts[:, 1] = result.flow, 0 - result.flow
+    start, dart, to = adjacency(size, pairs.tail, pairs.head, (proper, proper))
+    flow = type(csgraph)((darts.ravel()[dart], to.view(np.int32), start.view(np.int32)), (size, size))
+    flow.sort_indices()
+    return MaximumFlowResult(value, flow)
 
 
 def _check(matrix: Any, source: int, sink: int, method: str) -> None:

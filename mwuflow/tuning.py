@@ -15,6 +15,7 @@ class Tuning:
 
     # Presolve.
     tied_share: float = 0.1  # terminal edges for each node, from which paths count as short
+    closure_degree: float = 16  # arcs at a node, from which a one-way graph is left to pseudoflow
     flat_depth: float = 0.25  # depth over √nodes, from which a graph is flat like an image
     weak_share: float = 0.03  # of edges under a thirtieth of the median, which hints at a thin cut
     tree_passes: float = 20  # of the search trees, before pseudoflow takes over
@@ -27,15 +28,13 @@ class Tuning:
 
     # Boosting.
     steps: int = 5  # electrical flows in a round
-    first_steps: int = 20  # at most, for the first potentials
-    level_off: float = 0.85  # of their energy, from one step to the next
     kappa: tuple[float, float, float] = (0.15, 0.6, 0.025)  # at first, its decay, and its floor
     careful_from: tuple[int, int] = (
         5,
         8,
     )  # the round, on graphs with one-way or spread capacities, and on others
     careful_steps: int = 12
-    noisy_gap: float = 0.25  # before balancing, above which that is not worth its cost
+    wide_gap: float = 0.3  # above which the flow is not balanced in every round
     patience: int = 40  # rounds in which the gap must close by a tenth
     classic_patience: int = 5000
     finest_gap: float = 1e-6  # that float32 can reach
@@ -43,9 +42,10 @@ class Tuning:
 
     # Handing over, on graphs that are not small.
     handover_gap: float = 0.01  # that boosting aims for when eps is 0
-    busy_share: float = 0.15  # of edges near full; with fewer the cut is thin, and one round enough
+    busy_share: float = 0.3  # of all capacity in use; with less the cut is thin, and easy to finish
     most_rounds: int = 10
-    crossover_passes: float = 25  # once boosting has reached eps
+    crossover_passes: float = 10  # once boosting has reached eps
+    crossover_steps: int = 250_000_000  # but at least so many
 
     # Dividing the work.
     stretch: int = 4_000_000  # steps between two looks at the clock

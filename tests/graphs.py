@@ -45,6 +45,7 @@ AS_IF_LARGE = {
     "sparing_edges": 0,
     "stretch": 3,
     "least_steps": 0,
+    "crossover_steps": 0,
     "relabel_passes": 0.3,
     "roomy_leap": 2,
 }

@@ -3,6 +3,8 @@
 Its modules import numpy, and whatever needs it, inside functions: `--help` must not wait for it.
 """
 
+import atexit
+import gc
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -50,4 +52,7 @@ def _options(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:  # the process is ours, and most of a short run is importing
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
     app(arguments, prog_name="mwuflow")

@@ -17,10 +17,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from mwuflow.arrays import Numbers
+
 Answer = TypeVar("Answer")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-SMALL = 4096  # entries in the longest array of a call that may be interpreted
+SMALL = 8192  # entries in the longest array of a call that may be interpreted
 SMALL_TEXT = 300_000  # the same for scanners, in bytes
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
@@ -46,6 +48,9 @@ class _Waiting:
 def kernel(function: Callable[..., Answer], small: int = SMALL) -> Callable[..., Answer]:
     """Compile `function` when a call first needs it, and cache the code on disk."""
     compiled: Callable[..., Any] | None = None
+    numbers = [
+        i for i, name in enumerate(function.__code__.co_varnames) if _holds_numbers(function, name)
+    ]
 
     @functools.wraps(function)
     def call(*args: Any) -> Any:
@@ -56,8 +61,8 @@ def kernel(function: Callable[..., Answer], small: int = SMALL) -> Callable[...,
                 answer = _as_compiled(function(*args))
             Interpreter.seconds_left -= time.perf_counter() - start
             return answer
-        for arg in args:
-            if type(arg) is np.ndarray and arg.dtype.hasobject:
+        for place in numbers:
+            if args[place].dtype.hasobject:
                 return function(*args)  # integers past 64 bits
         if compiled is None:
             Interpreter.seconds_left = 0
@@ -65,6 +70,10 @@ def kernel(function: Callable[..., Answer], small: int = SMALL) -> Callable[...,
         return compiled(*args)
 
     return call
+
+
+def _holds_numbers(function: Callable[..., Any], name: str) -> bool:
+    return function.__annotations__.get(name) is Numbers
 
 
 def scanner(function: Callable[..., Answer]) -> Callable[..., Answer]:

@@ -89,9 +89,8 @@ def in_parallel(task: Callable[[int], Any], count: int, worth_threads: bool = Tr
     """`[task(i) for i in range(count)]`. The caller works too, so a busy pool cannot block it."""
     threads, check = CREW.get()
     check()
-    helpers = min(threads or cores(), count) - 1 if count > 1 and worth_threads else 0
-    if not helpers:
-        return [task(i) for i in range(count)]
+    if count < 2 or not worth_threads or not (helpers := min(threads or cores(), count) - 1):
+        return list(map(task, range(count)))
     waiting, answers = deque(range(count)), [None] * count
     failures: list[BaseException] = []
 

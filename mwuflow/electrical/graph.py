@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Ints, Numbers
+from mwuflow.arrays import Bools, Ints, Numbers, frozen
 from mwuflow.compiled.kernel import kernel, span, subroutine
 from mwuflow.electrical.blocks import Blocks
 from mwuflow.electrical.ordering import arrange
@@ -74,6 +74,15 @@ class BlockGraph:
         marks[self.blocks.sources] = True
         return marks
 
+    def as_problem(self) -> Problem:
+        """The same problem in this numbering."""
+        both = self.problem.cap, self.problem.back
+        limits = np.empty((2, self.edge_count), both[0].dtype)
+        self.blocks.over_edges(_gather_capacities, self.origin, *both, limits)
+        edges = map(frozen, (self.tail, self.head, *limits))
+        ends = np.array(self.blocks.sources), np.array(self.blocks.sinks)
+        return Problem._make([*edges, self.node_count, *ends, self.problem.integral])
+
     def terminal_darts(self) -> Ints:
         """The darts out of a source, and those into a sink."""
         start, dart, _ = self.darts
@@ -130,6 +139,15 @@ def _sort_edges(
         if not placing:
             for row in range(2, len(start)):
                 start[row] += start[row - 1]
+
+
+@kernel
+def _gather_capacities(
+    first: int, end: int, origin: Ints, cap: Numbers, back: Numbers, limits: Numbers
+) -> None:
+    for e in span(first, end):
+        turned, edge = origin[e] & 1, origin[e] >> 1
+        limits[turned, e], limits[1 - turned, e] = cap[edge], back[edge]
 
 
 @kernel

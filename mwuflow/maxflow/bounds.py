@@ -35,6 +35,15 @@ class Candidate(NamedTuple):
     cut: Cut | None = None
     final: bool = False  # the maximum flow, and the minimum cut with the largest source side
 
+    def carried_back(self, place: Ints, restore: Callable[[Numbers], Numbers]) -> "Candidate":
+        """From a graph with the same cuts, in which each of our nodes has a place."""
+        flow, cut, final = self
+        return Candidate(
+            flow and Flow(flow.value, lambda: restore(flow.recover())),
+            cut and cut._replace(side=cut.side[place]),
+            final,
+        )
+
 
 class Unbounded(InputError):
     """A path of infinite edges joins the terminals."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mwuflow.arrays import Bools
-from mwuflow.maxflow.bounds import Candidate, Flow, Unbounded, cut_at
+from mwuflow.maxflow.bounds import Candidate, Unbounded
 from mwuflow.maxflow.contraction import Contraction, roomy_capacity
 from mwuflow.maxflow.exact.phases import in_phases
 from mwuflow.maxflow.exact.pseudoflow import Pseudoflow
@@ -28,10 +28,9 @@ def presolve(problem: Problem, every_edge: bool = True) -> Iterator[Candidate]:
     roomy = roomy_capacity(problem)
     if roomy and not (merged := Contraction(problem, roomy)).joins_the_terminals:
         with suppress(Unbounded):  # merging may have joined two infinite paths
-            for flow, cut, final in in_phases(merged.problem, _settle, every_edge):
-                if final and flow and cut and cut.capacity < roomy:
-                    whole = Flow(flow.value, lambda flow=flow: merged.expand(flow.recover()))  # type: ignore[misc]
-                    yield Candidate(whole, cut_at(problem, cut.side[merged.part]), final)
+            for found in in_phases(merged.problem, _settle, every_edge):
+                if found.final and found.cut and found.cut.capacity < roomy:
+                    yield found.carried_back(merged.part, merged.expand)
                     return
     yield from in_phases(problem, _settle, every_edge)
 
@@ -41,14 +40,18 @@ class _Glance(NamedTuple):
 
     one_way: bool = False  # most of them are
     scattered: bool = False  # most of them join nodes far apart in memory
-    thin: bool = True  # they are few, or some are far weaker than the rest: the cut may pass little
+    thin: bool = True  # they form chains, or some are far weaker than the rest
+
+
+_UNSEEN = _Glance()
 
 
 def _settle(residual: Residual) -> Bools | None:
     n, edges = residual.node_count, len(residual.problem.tail)
     small = edges < TUNING.small_edges
-    glance = _Glance() if small else _glance(residual)
-    if small or residual.ties >= TUNING.tied_share * n:
+    glance = _UNSEEN if small else _glance(residual)
+    closure = glance.one_way and len(residual.arcs) > TUNING.closure_degree * n
+    if small or (residual.ties >= TUNING.tied_share * n and not closure):
         blocks = 1 if glance.one_way or glance.scattered else edges // TUNING.block_edges or 1
         blocks = min(1 << blocks.bit_length() - 1, MOST_BLOCKS)
         if (side := search_trees(residual, TUNING.tree_passes, blocks)) is not None:
@@ -63,7 +66,7 @@ def _settle(residual: Residual) -> Bools | None:
         if (side := search_trees(residual, TUNING.tree_passes)) is not None:
             return side
         residual.reset()
-        pseudoflow = Pseudoflow(residual, way)
+        pseudoflow, passes = Pseudoflow(residual, way), TUNING.tree_passes
     if glance.one_way:
         passes = TUNING.one_way_passes
     elif flat and glance.scattered:
@@ -78,7 +81,7 @@ def _glance(residual: Residual) -> _Glance:
     tail, head = (residual.place[end].astype(np.int64) for end in (tail, head))
     inner = (np.maximum(tail, head) < n) & ((cap > 0) | (back > 0))
     if not inner.any():
-        return _Glance()
+        return _UNSEEN
     widths = np.sort(np.maximum(cap, back)[inner])
     weak = (
         30 * np.asarray(widths[int(TUNING.weak_share * len(widths))]).item()
@@ -87,5 +90,5 @@ def _glance(residual: Residual) -> _Glance:
     return _Glance(
         one_way=np.mean((np.minimum(cap, back) == 0)[inner]) > 0.5,
         scattered=np.mean(np.abs(tail - head)[inner] > n / 16) > 0.5,
-        thin=weak or len(residual.arcs) < 3 * n,
+        thin=weak or len(residual.arcs) < 2.2 * n,
     )

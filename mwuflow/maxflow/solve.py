@@ -1,18 +1,15 @@
 """One solve in three stages: presolve, boost, cross over."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from mwuflow.maxflow.bounds import Candidate, Cut, Flow, first_cut, no_flow
-from mwuflow.maxflow.crossover import crossover
 from mwuflow.maxflow.plan import Plan
 from mwuflow.maxflow.presolve import presolve
 from mwuflow.maxflow.result import Stage
 from mwuflow.network.numbers import relative_gap
 from mwuflow.network.problem import Problem
-from mwuflow.tuning import TUNING
 from mwuflow.watch import Watch
 
 if TYPE_CHECKING:
@@ -58,11 +55,11 @@ def _stages(
         yield "presolve", presolve(problem, plan.every_edge)
         if best.within(plan.eps):
             return
-    from mwuflow.maxflow.boosting.stage import Boosting  # most large solves never load it
+    from mwuflow.maxflow.boosting.stage import Boosting  # most large solves never load these
+    from mwuflow.maxflow.crossover import crossover
 
     best.boosting = hedge = Boosting(problem, plan)
     yield "boosting", hedge.rounds(watch)
     if plan.crossover:
-        may_stop = best.within(plan.eps) and hedge.gap > 0 and not plan.small
-        budget = TUNING.crossover_passes if may_stop else math.inf
-        yield "crossover", crossover(problem, hedge.cut, hedge.hand_over(), budget, plan.every_edge)
+        may_give_up = best.within(plan.eps) and hedge.gap > 0 and not plan.small
+        yield "crossover", crossover(hedge.graph, hedge.cut, may_give_up, plan.every_edge)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mwuflow.arrays import Number, Numbers
+from mwuflow.arrays import Number, Numbers, least
 from mwuflow.errors import InputError
 from mwuflow.network.columns import (
     Column,
@@ -15,6 +15,7 @@ from mwuflow.network.columns import (
     SoleNumber,
     as_number,
     cells,
+    has_mask,
     numeric,
     numeric_names,
     spellings,
@@ -78,7 +79,7 @@ def find_attribute(name: str, attributes: Mapping[str, Column], file: str | None
 def in_any_case(name: str, attributes: Mapping[str, Column]) -> Column:
     """The column of this name, with its gaps filled from the same name in other letter cases."""
     column = attributes[name]
-    has_gaps = np.ma.is_masked(column) if isinstance(column, np.ndarray) else None in column
+    has_gaps = has_mask(column) if isinstance(column, np.ndarray) else None in column
     for other in spellings(name, attributes) if has_gaps else ():
         if other != name:
             pairs = zip(cells(column), cells(attributes[other]), strict=True)
@@ -145,7 +146,7 @@ def amounts(column: Column, name: str, default: Number | None, error: RowError) 
         count = f"{missing.sum():,} of {len(missing):,} edges lack it"
         advice = "give such edges a value with --default-capacity"
         raise error(int(missing.argmax()), f"has no {name} ({count}): {advice}")
-    if len(values) and not values.min() >= 0:
+    if len(values) and not least(values) >= 0:
         row = int(np.argmin(values >= 0))
         if values[row] < 0:
             raise error(row, f"has a negative {name}, {values[row]}: write inf for no limit")

@@ -123,8 +123,9 @@ def numeric(column: Column) -> NumericColumn:
     if isinstance(column, Words):
         raise column.fault
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
-        mask = np.ma.getmaskarray(column) if np.ma.is_masked(column) else None
-        return NumericColumn(_widened(np.ma.filled(column, 0)), mask)
+        if has_mask(column):
+            return NumericColumn(_widened(np.ma.filled(column, 0)), np.ma.getmaskarray(column))
+        return NumericColumn(_widened(np.asarray(column)), None)
     values = cells(column)
     if (kinds := set(map(type, values))) <= {int, float}:
         floats = kinds == {float}
@@ -141,6 +142,10 @@ def numeric(column: Column) -> NumericColumn:
         except ValueError:
             raise NotANumber(row, value) from None
     return NumericColumn(pack(parsed), missing if missing.any() else None)
+
+
+def has_mask(array: Any) -> bool:
+    return type(array) is not np.ndarray and np.ma.is_masked(array)
 
 
 def _widened(values: Numbers) -> Numbers:

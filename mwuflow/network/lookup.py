@@ -17,6 +17,8 @@ _NODE_COLUMN = re.compile(r"(?i)(.*[ _]|node|osm)?((node|id|source|sink|target)s
 def terminals(nodes: Nodes, source: Any, sink: Any) -> tuple[Ints, Ints]:
     """The indices of the sources and of the sinks, each without repeats."""
     sources, sinks = node_indices(nodes, source, "source"), node_indices(nodes, sink, "sink")
+    if len(sources) == len(sinks) == 1 and sources[0] != sinks[0]:
+        return sources, sinks
     is_source = np.zeros(len(nodes), bool)
     is_source[sources] = True
     if is_source[sinks].any():
@@ -107,7 +109,7 @@ def _as_picture(nodes: Nodes, given: Any, role: str) -> str | None:
 
 def _is_collection(nodes: Nodes, given: Any) -> bool:
     """A tuple is one node if it is a name, or if the graph has other names of its kind."""
-    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+    if isinstance(given, (int, str, bytes)) or not isinstance(given, Iterable):
         return False
     if nodes.find(given) is not None or getattr(given, "ndim", 1) == 0:
         return False

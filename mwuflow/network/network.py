@@ -8,16 +8,15 @@ import math
 from collections import ChainMap
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mwuflow.arrays import Bools, Ints, Number, Numbers, frozen
+from mwuflow.arrays import Bools, Ints, Number, Numbers, cached, frozen, largest, least
 from mwuflow.errors import InputError
 from mwuflow.network import capacities
-from mwuflow.network.columns import Column, PieceColumn, edge_dicts, with_pieces
+from mwuflow.network.columns import Column, PieceColumn, edge_dicts, has_mask, with_pieces
 from mwuflow.network.lookalikes import merge_equal_forms
 from mwuflow.network.nodes import Nodes
 from mwuflow.network.numbers import is_whole
@@ -85,7 +84,7 @@ class Network:
         A single number serves as the capacity of every edge. The arrays are copied.
         """
         tails, heads = _node_numbers(tail, "tail"), _node_numbers(head, "head")
-        needed = max(int(tails.max(initial=0)), int(heads.max(initial=0))) + bool(len(tails))
+        needed = int(max(largest(ends) if len(ends) else -1 for ends in (tails, heads))) + 1
         if needed > MAX_NODES:
             raise InputError(f"node numbers must be between 0 and {MAX_NODES - 1:,}")
         if node_count is None and node_capacity is not None and np.ndim(node_capacity):
@@ -143,6 +142,8 @@ class Network:
         (u, v, data) of each edge, with gaps filled, or all 1; with capacities on its nodes; or with
         every edge one-way, or two-way."""
         self.nodes.compare_names(self.file)
+        if capacity is default_capacity is node_capacity is directed is None and not unit:
+            return self
         if not isinstance(node_capacity, Hashable):
             kind = type(node_capacity).__name__
             raise InputError(f"node_capacity takes the name of an attribute, not a {kind}")
@@ -219,7 +220,7 @@ class Network:
     def edge_count(self) -> int:
         return len(self.tail)
 
-    @cached_property
+    @cached
     def capacity_attribute(self) -> str | None:
         """The edge attribute that holds the capacities; None when every edge counts the same."""
         return capacities.choose_attribute(
@@ -234,13 +235,13 @@ class Network:
     def reverse_capacity(self) -> Numbers:
         return self._limits[1]
 
-    @cached_property
+    @cached
     def node_capacity_attribute(self) -> str | None:
         if self.node_limits is None:
             return None
         return capacities.choose_node_attribute(self.node_limits, self.node_attributes, self.file)
 
-    @cached_property
+    @cached
     def node_capacity(self) -> Numbers | None:
         """For each node, with inf where there is no limit; None unless an attribute was chosen."""
         if (name := self.node_capacity_attribute) is None:
@@ -252,11 +253,11 @@ class Network:
         column = capacities.in_any_case(name, self.node_attributes)
         return frozen(capacities.amounts(column, name, math.inf, error))
 
-    @cached_property
+    @cached
     def integral(self) -> bool:
         """Whether every finite capacity is an integer."""
         limits = self.capacity, self.reverse_capacity, self.node_capacity
-        return all(amounts is None or is_whole(amounts) for amounts in limits)
+        return all(is_whole(amounts) for amounts in limits if amounts is not None)
 
     def edge_ends(self, edge: int) -> tuple[Hashable, Hashable]:
         return self.nodes[self.tail[edge]], self.nodes[self.head[edge]]
@@ -267,7 +268,7 @@ class Network:
         line = self.line_of_edge(edge) if self.line_of_edge else None
         return InputError(f"the edge from {tail!r} to {head!r} {complaint}", self.file, line)
 
-    @cached_property
+    @cached
     def _limits(self) -> tuple[Numbers, Numbers]:
         """Both capacities, in arrays of one kind."""
         if self.directed is None:
@@ -310,15 +311,14 @@ class Network:
 
 
 def _node_numbers(values: ArrayLike, name: str) -> Ints:
-    wrong_shape = InputError(f"{name} must be a one-dimensional array of integer node numbers")
-    if np.ma.is_masked(values):
+    if has_mask(values):
         raise InputError(f"{name} has masked entries: leave those edges out of every array")
     try:
         array = np.asarray(values)
     except ValueError:  # rows of different lengths
-        raise wrong_shape from None
+        array = np.empty((0, 0))
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
-        raise wrong_shape
+        raise InputError(f"{name} must be a one-dimensional array of integer node numbers")
     if array.size > MAX_EDGES:
         raise InputError(f"a network may have {MAX_EDGES:,} edges at most")
     return array if array.size else np.empty(0, np.int32)
@@ -327,8 +327,7 @@ def _node_numbers(values: ArrayLike, name: str) -> Ints:
 def _sealed(values: ArrayLike, name: str, node_count: int) -> Ints:
     """Node numbers in `bytes`, which nobody can write to, even by setting the array's flags."""
     array = _node_numbers(values, name)
-    unsigned = array.view(array.dtype.str.replace("i", "u"))  # so one pass finds negatives too
-    if array.size and int(unsigned.max()) >= min(node_count, np.iinfo(array.dtype).max + 1):
+    if array.size and not (least(array) >= 0 and largest(array) < node_count):
         raise InputError(f"node numbers in {name} must be between 0 and {node_count - 1:,}")
     if isinstance(array.base, bytes) and array.dtype == np.int32 and not array.flags.writeable:
         return array

@@ -12,6 +12,7 @@ import numpy as np
 from mwuflow.arrays import Ints, Number, Numbers
 
 EXACT_IN_FLOAT = 2**53
+_MANY = 2000  # floats, from which it pays to sum them in bands
 
 
 def pack(values: Sequence[Number], types: set[type] | None = None) -> Numbers:
@@ -57,13 +58,31 @@ def total(values: Numbers, whole: bool = False) -> Number:
         return math.inf if np.isinf(values).any() else total(values.astype(np.int64))
     if values.dtype.kind == "f":
         try:
-            return math.fsum(values[values != 0].tolist())
+            return math.fsum(values.tolist() if len(values) < _MANY else _few_terms(values))
         except OverflowError:
             return math.inf
     if values.dtype.kind == "O":
         return math.inf if (values == math.inf).any() else sum(values.tolist())
-    wide = values.astype(np.int64, copy=False)
-    return (int((wide >> 32).sum()) << 32) + int((wide & 0xFFFFFFFF).sum())
+    if len(values) < 200:
+        return sum(values.tolist())
+    if values.itemsize < 8:
+        return int(values.sum(dtype=np.int64))
+    return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())
+
+
+def _few_terms(values: Numbers) -> list[float]:
+    """Floats with exactly the same sum: each holds one band of bits of all the values."""
+    terms, rest = [], values
+    while len(rest) >= _MANY:
+        top = float(max(rest.max(), -rest.min())) * 4 * len(rest)
+        if not 0 < top < 1e300:
+            break
+        offset = math.ldexp(1.5, binary_exponent(top))
+        band = rest + offset - offset  # rounded to so coarse a grid that numpy's sum is exact
+        terms.append(float(band.sum()))
+        rest = np.subtract(rest, band, out=band)
+        rest = rest[rest != 0] if len(terms) > 1 else rest
+    return terms + rest[rest != 0].tolist()
 
 
 def relative_gap(lower: Number, upper: Number) -> float:

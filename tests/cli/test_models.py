@@ -56,7 +56,7 @@ def test_the_summary_says_who_did_the_work(command):
 
 
 def test_a_stall_is_reported(command, gml, tune):
-    tune(finest_gap=2, steps=1, first_steps=1)
+    tune(finest_gap=2, steps=1)
     edges = nx.grid_2d_graph(9, 9).edges
     named = {(0, 0): "s", (8, 8): "t"}
     graph = gml(

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 import mwuflow
 from benchmarks.families import FAMILIES, as_network
+from mwuflow.electrical.graph import BlockGraph
 from mwuflow.maxflow.boosting.stage import Boosting
 from mwuflow.maxflow.bounds import cut_at
-from mwuflow.maxflow.crossover import Start, crossover
+from mwuflow.maxflow.crossover import crossover
 from mwuflow.maxflow.plan import Plan
 from mwuflow.maxflow.presolve import presolve
 from mwuflow.peers.solvers import SCIPY
@@ -59,13 +60,12 @@ def test_boosting_offers_a_true_pair_of_bounds_each_round():
 
 
 @settings(max_examples=40)
-@given(st.sampled_from(list(FAMILIES)), st.integers(0, 99), st.booleans())
-def test_the_crossover_finishes_from_any_cut_and_any_flow(family, seed, warm):
+@given(st.sampled_from(list(FAMILIES)), st.integers(0, 99))
+def test_the_crossover_finishes_from_any_cut(family, seed):
     made, rng = FAMILIES[family](500, seed), np.random.default_rng(seed)
     problem, side = problem_of(made), rng.random(made.nodes) < 0.5
     side[made.source], side[made.sink] = True, False
-    start = Start(flow=rng.normal(0, 300, len(made.tail)) if warm else None)
-    [(flow, cut, final)] = crossover(problem, cut_at(problem, side), start)
+    [(flow, cut, final)] = crossover(BlockGraph(problem), cut_at(problem, side))
     assert final and flow.value == cut.capacity == maximum(made)
     assert np.array_equal(cut.side, solve(made, eps=0).source_side)
 
@@ -90,7 +90,7 @@ def test_a_large_graph_can_skip_presolve(options):
 
 
 def test_past_the_crossovers_budget_the_boosted_answer_stands(tune):
-    tune(crossover_passes=0)
+    tune(crossover_passes=0, crossover_steps=0)
     made = FAMILIES["mesh"](30_000, 1)
     result = solve(made, presolve=False)
     assert result.solved_by == "boosting" and result.converged and not result.exact

@@ -7,7 +7,8 @@ length that is best in energy; a level that is much smaller than the one above g
 conjugate step. Edges in the seam are relaxed Jacobi-fashion, so blocks never wait for each other.
 
 Being flat, the program runs the many visits to small levels in one compiled call, while the passes
-over a large level are shared out by block.
+over a large level are shared out by block. A call for each visit takes three to four times as long
+on graphs of up to 20,000 edges.
 """
 
 from itertools import groupby
@@ -25,7 +26,7 @@ BEGIN, PRESMOOTH, DOWN, UP, SCALE, NEXT_STEP, COMBINE, SEAM_DOWN, SEAM_UP, SEAM_
 ENERGY, GAIN, OVERLAP = range(3)
 FIRST, SECOND, ONLY = range(3)  # steps; the only one keeps its sums where a first one does
 DEEPEST_SECOND_STEP = 7
-PRESMOOTH_FROM = 2  # levels this deep are cheap, and always get the symmetric cycle
+PRESMOOTH_FROM = 3  # levels this deep are cheap, and always get the symmetric cycle
 
 Instruction = tuple[int, int, int]  # pass, level, step
 
@@ -147,6 +148,7 @@ def _execute(
 
 @subroutine
 def _begin(b: Floats, x: Floats, residual: Floats) -> None:
+    b[-2] = b[-1] = 0  # the ground
     for u in range(len(b)):
         x[u], residual[u] = 0, b[u]
 
@@ -159,14 +161,14 @@ def _copy(source: Floats, target: Floats) -> None:
 
 @subroutine
 def _hand_down(group: Ints, b: Floats, residual: Floats, coarse: Floats) -> None:
-    """Sum the residual over each aggregate. On the way up it is formed anew from b.
-
-    Blocks may share a coarse ground and race on its sum, which is only ever multiplied by 0.
-    """
-    for u in range(len(b)):
-        coarse[group[u]] = 0
+    """Sum the residual over each aggregate. On the way up it is formed anew from b."""
+    ground = group[-1]  # which blocks may share, so none writes to it
     for u in range(len(b) - 2):
-        coarse[group[u]] += residual[u]
+        if group[u] != ground:
+            coarse[group[u]] = 0
+    for u in range(len(b) - 2):
+        if group[u] != ground:
+            coarse[group[u]] += residual[u]
         residual[u] = b[u]
 
 

@@ -15,7 +15,7 @@ from mwuflow.electrical.graph import BlockGraph
 from mwuflow.maxflow.boosting.forests import Forest, widest_forest, widths
 from mwuflow.maxflow.boosting.scaling import Scaled
 from mwuflow.maxflow.bounds import Cut
-from mwuflow.network.numbers import binary_exponent, in_units
+from mwuflow.network.numbers import binary_exponent
 
 GRID_BITS = 44  # of the upper bound; the rest of 64 bits are headroom for sums
 _WIDEST = 2.0**60  # a rough flow may circulate far more than the upper bound
@@ -44,12 +44,9 @@ class GridFlow:
             excess = np.zeros(graph.node_count, np.int64)
             self._grid = _Grid(graph.tail, graph.head, *limits, self.flow, excess)
             sums = graph.blocks.over_edges(_round_to_grid, rough, self.side, self._grid)
-            if sum(size for size, _ in sums) < 2 * _WIDEST:
+            if sum(sums) < 2 * _WIDEST:
                 break
             self.exponent += 8
-        upper = in_units(cut.capacity, self.exponent)
-        self.shortfall = sum(added for _, added in sums) / upper  # on the cut, before filling
-        self.gap = 1 - self.guaranteed / upper  # before balancing
 
     @property
     def guaranteed(self) -> int:
@@ -82,23 +79,20 @@ def _units(amount: float, factor: float) -> int:
 
 
 @kernel
-def _round_to_grid(
-    first: int, end: int, rough: Floats, side: Bools, grid: _Grid
-) -> tuple[float, float]:
-    """Returns Σ|flow|, which bounds every sum that balancing can form, and what filling added."""
+def _round_to_grid(first: int, end: int, rough: Floats, side: Bools, grid: _Grid) -> float:
+    """Returns Σ|flow|, which bounds every sum that balancing can form."""
     tail, head, cap, back, factor, flow, excess = grid
-    size = added = 0.0
+    size = 0.0
     for e in span(first, end):
         u, v = tail[e], head[e]
         units = _units(min(rough[e], cap[e]) if rough[e] > -back[e] else -back[e], factor)
         if side[u] != side[v]:
-            full = _units(cap[e] if side[u] else -back[e], factor)
-            units, added = full, added + abs(full - units)
+            units = _units(cap[e] if side[u] else -back[e], factor)
         flow[e] = units
         excess[u] -= units
         excess[v] += units
         size += abs(units)
-    return size, added
+    return size
 
 
 @kernel

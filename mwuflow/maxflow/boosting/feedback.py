@@ -87,17 +87,13 @@ class FeedbackOracle:
         return drop
 
     def _first_potentials(self, c: Floats, drop: Floats) -> tuple[float, float]:
-        """Solve until the energy levels off. Returns it, and the typical c where it is spent."""
+        """One rough solve. Returns its energy, and the typical c where that is spent."""
         graph, p, laplacian = self._graph, self._p, Laplacian(self._graph, c)
-        solver, energy = self._prepare(laplacian), math.inf
-        for _ in range(TUNING.first_steps):
-            solver.improve(p, laplacian.inflow(p))
-            sums = graph.blocks.over_edges(
-                _drops, graph.tail, graph.head, c, c.view(np.uint32), p, drop
-            )
-            before, energy = energy, sum(part for part, _ in sums) or 1.0
-            if energy > TUNING.level_off * before:
-                break
+        self._prepare(laplacian).improve(p, laplacian.inflow(p))
+        sums = graph.blocks.over_edges(
+            _drops, graph.tail, graph.head, c, c.view(np.uint32), p, drop
+        )
+        energy = sum(part for part, _ in sums) or 1.0
         return energy, 2 ** (sum(log_c for _, log_c in sums) / energy)
 
     def __call__(self, weights: Floats) -> Reply:

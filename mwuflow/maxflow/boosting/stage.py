@@ -15,7 +15,6 @@ from mwuflow.maxflow.boosting.method import Proposal
 from mwuflow.maxflow.boosting.narrowing import narrow
 from mwuflow.maxflow.boosting.sweeps import levels_of, sweep
 from mwuflow.maxflow.bounds import Candidate, Cut, Flow, no_flow
-from mwuflow.maxflow.crossover import Start
 from mwuflow.maxflow.plan import Plan
 from mwuflow.maxflow.recovery import conserving
 from mwuflow.network.numbers import from_units, relative_gap
@@ -35,7 +34,6 @@ class Boosting:
         self.graph = BlockGraph(problem)
         self.cut, self.scaled, self.dead_ends = narrow(self.graph)
         self.value, self.stalled, self._rounds = no_flow(problem).value, False, 0
-        self._latest: Proposal | None = None
 
     @property
     def upper(self) -> float:
@@ -50,7 +48,7 @@ class Boosting:
         if not self.cut.capacity:
             return
         for proposal in self._method.proposals(self, self._solver, self._eps):
-            self._latest, self._rounds = proposal, self._rounds + 1
+            self._rounds += 1
             flow, self.cut = self._prove(proposal)
             self.value = max(self.value, min(flow.value, self.cut.capacity))
             yield Candidate(flow, self.cut)
@@ -62,22 +60,14 @@ class Boosting:
                 break
         self.stalled = True
 
-    def hand_over(self) -> Start:
-        """With a thin cut the crossover does best from no flow. This frees the rest."""
-        graph, start = self.graph, Start(self.graph.position)
-        if self._may_hand_over and self._latest and not self._has_thin_cut(self._latest):
-            start = Start(graph.position, graph.restore(self._latest.flow), self.scaled.exponent)
-        del self.graph, self.scaled, self._latest
-        return start
-
     def _crossover_is_faster(self, proposal: Proposal) -> bool:
-        late = self._rounds >= TUNING.most_rounds
-        return self._may_hand_over and (late or self._has_thin_cut(proposal))
-
-    def _has_thin_cut(self, proposal: Proposal) -> bool:
+        """Where little of the capacity is in use, the cut is thin and already nearly right."""
+        if not self._may_hand_over:
+            return False
         some = slice(None, None, len(proposal.flow) // 4001 | 1)
-        flow, cap, back = proposal.flow[some], self.scaled.cap[some], self.scaled.back[some]
-        return bool(np.mean((2 * flow > cap) | (2 * flow < -back)) < TUNING.busy_share)
+        room = np.maximum(self.scaled.cap[some], self.scaled.back[some]).sum()
+        thin = np.abs(proposal.flow[some]).sum() < TUNING.busy_share * room
+        return thin or self._rounds >= TUNING.most_rounds
 
     def _prove(self, proposal: Proposal) -> tuple[Flow, Cut]:
         graph, scaled, eps = self.graph, self.scaled, self._eps
@@ -85,7 +75,9 @@ class Boosting:
         if relative_gap(self.value, cut.capacity) <= eps:
             return no_flow(graph.problem), cut
         grid = GridFlow(graph, scaled, proposal.flow, cut)
-        if grid.gap <= TUNING.noisy_gap or grid.shortfall <= eps / 4 or self._rounds > 2:
+        # Balancing costs half a round, so while the gap is wide every other round does without.
+        hopeful = self.gap < TUNING.wide_gap or grid.guaranteed
+        if hopeful or self._rounds % 2 or self._crossover_is_faster(proposal):
             grid.balance()
         if graph.edge_count > TUNING.sparing_edges:
             graph.forget_darts()

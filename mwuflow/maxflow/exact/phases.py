@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Ints, Number, Numbers, frozen
+from mwuflow.arrays import Bools, Number, Numbers, frozen
 from mwuflow.errors import InputError
 from mwuflow.maxflow.bounds import TOO_LARGE, Candidate, Cut, Flow, cut_at
 from mwuflow.maxflow.cycles import without_cycles
@@ -26,18 +26,17 @@ FULL = 1e-10  # a float edge with less room than this share of its capacity is s
 Settle = Callable[[Residual], Bools | None]
 
 
-def in_phases(
-    problem: Problem, settle: Settle, every_edge: bool, place: Ints | None = None
-) -> Iterator[Candidate]:
+def in_phases(problem: Problem, settle: Settle, every_edge: bool) -> Iterator[Candidate]:
     """Ends with the final answer or, however it is stopped, with the flow so far.
 
     Without `every_edge`, float edges that together are lost in the value get no phase of their own.
     """
-    residual = Residual(problem, place)
+    residual = Residual(problem)
     earlier = found = None
     try:
         while (side := settle(residual)) is not None:
-            cut = cut_at(problem, np.append(side, (True, False))[residual.place])
+            side[problem.sources], side[problem.sinks] = True, False
+            cut = cut_at(problem, side)
             if cut.capacity == math.inf:
                 raise InputError(TOO_LARGE)
             recover = partial(_sum, problem, earlier, residual)
@@ -49,7 +48,7 @@ def in_phases(
             value = min(cut.capacity, _into_sinks(problem, earlier))
             yield Candidate(found := Flow(value, partial(without_cycles, problem, earlier)), cut)
             rest = _rest(problem, earlier, cut)
-            residual = Residual(rest, place, bound=cut_at(rest, cut.side).capacity)
+            residual = Residual(rest, bound=cut_at(rest, cut.side).capacity)
     except (KeyboardInterrupt, OutOfTime):
         yield Candidate(found or guaranteed(problem, residual.flow(), residual.exponent))
         raise

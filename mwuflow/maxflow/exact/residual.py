@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mwuflow.arrays import Ints, Number, Numbers, Rows
+from mwuflow.arrays import Bools, Ints, Number, Numbers, Rows
 from mwuflow.compiled.kernel import kernel, signed, span, subroutine, unsigned
 from mwuflow.compiled.threads import in_parallel, in_parts, parts
 from mwuflow.maxflow.bounds import first_cut
@@ -37,12 +37,9 @@ class _Edges(NamedTuple):
 class Residual:
     """The arcs that leave node u are start[u] to start[u + 1]."""
 
-    def __init__(
-        self, problem: Problem, place: Ints | None = None, bound: Number | None = None
-    ) -> None:
-        """`place` renumbers or merges the nodes, with the source and the sink last of all."""
-        self.problem, self.place = problem, problem.places() if place is None else place
-        self.node_count = n = int(self.place[problem.sources[0]])
+    def __init__(self, problem: Problem, bound: Number | None = None) -> None:
+        self.problem, self.place = problem, problem.places()
+        self.node_count = n = problem.node_count
         tail, head, cap, back = problem.edges
         if cap.dtype.hasobject:  # too large to sum as floats
             cap, back = np.where(cap > 0, math.inf, 0), np.where(back > 0, math.inf, 0)
@@ -90,10 +87,9 @@ class Residual:
             cap, back = ((np.minimum(x, clamp) >> shift).astype(np.int64) for x in (cap, back))
         return cap, back, self.place, self.node_count, unit
 
-    def send(self, edges: Ints, amounts: Numbers) -> None:
-        """Add these units to the flow of these edges, as far as there is room."""
-        whole = np.rint(np.clip(amounts, -(2.0**BITS), 2.0**BITS)).astype(np.int64)
-        _send(edges, whole, self._arc_of, self.arcs, self.excess)
+    def fill(self, side: Bools) -> None:
+        """Saturate every arc that leaves the marked nodes."""
+        _fill(self.start, self.arcs, self.excess, side)
 
     def flow(self) -> Ints:
         """For each edge, in units. It conserves only where there is no surplus or deficit."""
@@ -191,14 +187,13 @@ def facing(arcs: Rows, k: int, way: int) -> int:
 
 
 @kernel
-def _send(edges: Ints, amounts: Ints, arc_of: Ints, arcs: Rows, excess: Ints) -> None:
-    for i in range(len(edges)):
-        if arc_of[edges[i]] != NONE:
-            k = facing(arcs, arc_of[edges[i]], amounts[i])
-            amount = min(abs(amounts[i]), signed(arcs[k]["room"]))
-            push(arcs, k, amount)
-            excess[arcs[k]["to"]] += amount
-            excess[arcs[arcs[k]["mate"]]["to"]] -= amount
+def _fill(start: Ints, arcs: Rows, excess: Ints, side: Bools) -> None:
+    for u in range(len(side)):
+        for k in range(start[u], start[u + 1] if side[u] else start[u]):
+            v, amount = arcs[k]["to"], signed(arcs[k]["room"])
+            if not side[v]:
+                push(arcs, k, amount)
+                excess[u], excess[v] = excess[u] - amount, excess[v] + amount
 
 
 @kernel

@@ -35,7 +35,7 @@ def search_trees(residual: Residual, passes: float, blocks: int = 1) -> Bools | 
         first, end = n * block // blocks, n * (block + 1) // blocks
         state = np.empty(8, np.uint32)
         _enlist(first, end, *arrays, state, clock, planted)
-        left = passes * (end - first + int(start[end] - start[first])) + 1
+        left = passes * (end - first + start.item(end) - start.item(first)) + 1
         while not _grow(first, end, *arrays, state, int(min(left, TUNING.stretch))):
             if (left := left - TUNING.stretch) <= 0:
                 return None
