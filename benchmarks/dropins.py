@@ -50,7 +50,11 @@ def main(sizes):
                 line += f"  {name} {ours * 1e3:7.2f} ms ({theirs / ours:.2f}x)"
             matrix = nx.to_scipy_sparse_array(graph, weight="capacity", dtype="int32")
             theirs, ours = (
-                min(timeit.repeat(partial(solve, matrix, 0, len(graph) - 1), number=1, repeat=repeat + 2))
+                min(
+                    timeit.repeat(
+                        partial(solve, matrix, 0, len(graph) - 1), number=1, repeat=repeat + 2
+                    )
+                )
                 for solve in (csgraph.maximum_flow, mwuflow.csgraph.maximum_flow)
             )
             print(f"{line}  scipy {theirs * 1e3:7.2f} ms, csgraph {theirs / ours:.2f}x", flush=True)

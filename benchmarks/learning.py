@@ -69,6 +69,6 @@ if __name__ == "__main__":
     print_table(_updates())
     payoffs = np.random.default_rng(0).random((2000, 2000))
     ours, found = best_time(lambda: learn.solve_game(payoffs))
-    theirs, value = best_time(lambda: game_value(payoffs, "highs-ipm"))
+    theirs, value = best_time(lambda: game_value(payoffs, "highs-ipm"), 1)
     print(f"solve_game: {found.lower:.4f} to {found.upper:.4f} in {ours:.2f} s")
     print(f"Linear program: {value:.4f} in {theirs:.1f} s")

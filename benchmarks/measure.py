@@ -29,7 +29,7 @@ def time_ours(problem: Problem, runs: int, **options) -> tuple[float, mwuflow.Fl
 
 
 def time_rival(solve: Callable[[], int], runs: int, limit: float) -> tuple[float, int | None]:
-    """In a forked child, since nothing else can stop compiled code. Past `limit` it counts as that."""
+    """In a forked child, since nothing else can stop compiled code. It counts `limit` at most."""
     context = multiprocessing.get_context("fork")
     ours, theirs = context.Pipe()
     child = context.Process(target=lambda: [theirs.send(best_time(solve, 1)) for _ in range(runs)])
@@ -56,7 +56,9 @@ def print_table(rows: Iterable[tuple[str, dict[str, float | str]]]) -> None:
         seen.append(row)
         line(name, *map(_figure, row.values()))
     columns = ([row[key] for row in seen] for key in seen[0])
-    means = ("" if isinstance(c[0], str) else geometric_mean(max(x, 1e-9) for x in c) for c in columns)
+    means = (
+        "" if isinstance(c[0], str) else geometric_mean(max(x, 1e-9) for x in c) for c in columns
+    )
     line("**Geometric mean**", *map(_figure, means))
 
 

@@ -32,7 +32,9 @@ def measure(solver: str) -> None:
 def bytes_an_edge(problem: Problem) -> dict[str, float]:
     program, data = "import benchmarks.size as s; s.measure({!r})", pickle.dumps(tuple(problem))
     return {
-        name: float(subprocess.check_output([sys.executable, "-c", program.format(name)], input=data))
+        name: float(
+            subprocess.check_output([sys.executable, "-c", program.format(name)], input=data)
+        )
         for name in ("mwuflow", "PyMaxflow")
     }
 
@@ -44,4 +46,6 @@ if __name__ == "__main__":
     parser.add_argument("problems", nargs="+", choices=PROBLEMS)
     parser.add_argument("--edges", type=float, default=2e6)
     args = parser.parse_args()
-    print_table((name, bytes_an_edge(PROBLEMS[name](int(args.edges), 202))) for name in args.problems)
+    print_table(
+        (name, bytes_an_edge(PROBLEMS[name](int(args.edges), 202))) for name in args.problems
+    )

@@ -32,7 +32,7 @@ def city(nodes: int, zones: int, seed: int):
 
 def _beside_highs(network, demands) -> dict[str, float]:
     ours, result = best_time(lambda: mwuflow.concurrent_flow(network, demands))
-    theirs, exact = best_time(lambda: concurrent_optimum(network, result.demands))
+    theirs, exact = best_time(lambda: concurrent_optimum(network, result.demands), 1)
     if not result.value * (1 - 1e-6) <= exact <= result.upper_bound * (1 + 1e-6):
         raise SystemExit(f"HiGHS finds {exact}, against {result}")
     return {
@@ -53,8 +53,8 @@ def _problems():
 def _large() -> None:
     network, trips = city(10_000, 500, 1)
     streets = sparse.csr_array((1 / network.capacity, (network.tail, network.head)))
-    searches, _ = best_time(lambda: sparse.csgraph.dijkstra(streets, indices=np.arange(500)))
-    ours, result = best_time(lambda: mwuflow.concurrent_flow(network, trips))
+    searches, _ = best_time(lambda: sparse.csgraph.dijkstra(streets, indices=np.arange(500)), 1)
+    ours, result = best_time(lambda: mwuflow.concurrent_flow(network, trips), 1)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"{result}: {ours:.1f} s, {ours / searches:.0f} times scipy's Dijkstra, {peak:.0f} MB")
 

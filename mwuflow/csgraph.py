@@ -1,16 +1,17 @@
 """`scipy.sparse.csgraph.maximum_flow`, also for floats and 64-bit integers."""
 
 import operator
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from mwuflow.arrays import largest, least
 from mwuflow.compat.arcs import Pairs
 from mwuflow.maxflow.front_door import quickest
 from mwuflow.network.adjacency import adjacency
-from mwuflow.arrays import largest, least
 from mwuflow.network.network import Network
 
 __all__ = ["MaximumFlowResult", "maximum_flow"]
@@ -48,10 +49,13 @@ def maximum_flow(
             f"entry ({tail[at]}, {head[at]}) is {amounts[at]}: a capacity cannot be negative or NaN"
         )
     pairs = Pairs.of(size, tail, head)
-    network = Network.from_arrays(pairs.tail, pairs.head, *pairs.both_ways(amounts), node_count=size)
+    network = Network.from_arrays(
+        pairs.tail, pairs.head, *pairs.both_ways(amounts), node_count=size
+    )
     result = quickest(network, [source], [sink], eps=0)
 
     value: Any = result.value
+    kind: Any
     if amounts.dtype.kind == "f":
         kind, value = np.dtype(np.float64), np.float64(value)
     else:
@@ -60,7 +64,9 @@ def maximum_flow(
     proper, darts = pairs.tail != pairs.head, np.empty((len(pairs.tail), 2), kind)
     darts[:, 0], darts[:, 1] = result.flow, 0 - result.flow
     start, dart, to = adjacency(size, pairs.tail, pairs.head, (proper, proper))
-    flow = type(csgraph)((darts.ravel()[dart], to.view(np.int32), start.view(np.int32)), (size, size))
+    flow = copy(csgraph)  # the constructor's checks would take as long as a small solve
+    flow.data, flow.has_sorted_indices = darts.ravel()[dart], False
+    flow.indices, flow.indptr = to.view(np.int32), start.view(np.int32)
     flow.sort_indices()
     return MaximumFlowResult(value, flow)
 

@@ -114,7 +114,7 @@ def _dispatcher(function: Callable[..., Any]) -> Callable[..., Any]:
         from mwuflow.compiled.cache import SealedCache
 
         while _unregistered:
-            register_jitable(**_OPTIONS, forceinline=True)(_unregistered[0])
+            register_jitable(**_OPTIONS)(_unregistered[0])
             del _unregistered[0]
         dispatcher = numba.njit(**_OPTIONS)(function)
         if dispatcher is function:  # NUMBA_DISABLE_JIT
@@ -151,8 +151,8 @@ def clock() -> float:
 
 @functools.cache
 def _announce(kept: bool) -> None:
-    later = "later runs skip this" if kept else "set NUMBA_CACHE_DIR to a folder to keep the result"
-    log.info(f"Compiling for this machine, which takes some seconds; {later}.")
+    later = "Each part is compiled only once" if kept else "Set NUMBA_CACHE_DIR to keep the result"
+    log.info(f"Compiling a part of mwuflow for this machine, which takes a few seconds. {later}.")
 
 
 if hasattr(os, "register_at_fork"):

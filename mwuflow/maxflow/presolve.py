@@ -54,7 +54,8 @@ def _settle(residual: Residual) -> Bools | None:
     if small or (residual.ties >= TUNING.tied_share * n and not closure):
         blocks = 1 if glance.one_way or glance.scattered else edges // TUNING.block_edges or 1
         blocks = min(1 << blocks.bit_length() - 1, MOST_BLOCKS)
-        if (side := search_trees(residual, TUNING.tree_passes, blocks)) is not None:
+        passes = TUNING.tree_passes / (3 if glance.one_way else 1)
+        if (side := search_trees(residual, passes, blocks)) is not None:
             return side
         glance = glance._replace(thin=False)
         residual.reset()  # pseudoflow is far slower after search trees than from the start
@@ -73,7 +74,10 @@ def _settle(residual: Residual) -> Bools | None:
         passes = 0
     if not pseudoflow.run(max(passes, TUNING.least_steps / (residual.size + 1))):
         return None
-    return pseudoflow.cut_off if way > 0 else Pseudoflow(residual).cut_off
+    if way < 0:  # that gave the smallest source side
+        del pseudoflow
+        pseudoflow = Pseudoflow(residual)
+    return pseudoflow.cut_off
 
 
 def _glance(residual: Residual) -> _Glance:

@@ -90,8 +90,8 @@ def test_a_large_graph_can_skip_presolve(options):
 
 
 def test_past_the_crossovers_budget_the_boosted_answer_stands(tune):
-    tune(crossover_passes=0, crossover_steps=0)
-    made = FAMILIES["mesh"](30_000, 1)
+    tune(crossover_passes=0, crossover_steps=0, busy_share=0)
+    made = FAMILIES["grid3d"](30_000, 1)
     result = solve(made, presolve=False)
     assert result.solved_by == "boosting" and result.converged and not result.exact
     assert solve(made, presolve=False, eps=0).exact

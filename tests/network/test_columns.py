@@ -1,3 +1,4 @@
+import math
 import pickle
 import re
 
@@ -10,6 +11,7 @@ import pytest
 import mwuflow
 from mwuflow import InputError, Network, max_flow
 from mwuflow.network.columns import NUMBER, NotANumber, as_number, numeric_names
+from mwuflow.network.numbers import total
 
 NUMBERS = ["7", "-7", "+7.", ".5", "1.5E-3", "Inf", "-infinity", "NaN"]
 OTHERS = ["", ".", "e5", "1e", "1,5", "1_0", "0x1", "٣", "infi", "1" * 10_000 + "x"]
@@ -118,3 +120,10 @@ def test_whatever_may_be_an_amount_stops_the_count_of_one(tmp_path, column):
     with pytest.raises(InputError, match=f"may hold amounts: '{re.escape(column[0])}'.*--unit"):
         network.checked()
     assert max_flow(network, "s", "t", unit=True).value == 2
+
+
+@pytest.mark.parametrize("decades", [0, 3, 30, 300])
+def test_many_floats_are_summed_as_exactly_as_few(decades):
+    rng = np.random.default_rng(decades)
+    values = rng.normal(size=20_000) * 10.0 ** rng.uniform(-decades, decades, 20_000)
+    assert total(values) == math.fsum(values)
