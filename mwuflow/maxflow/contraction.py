@@ -47,6 +47,13 @@ class Contraction:
         full[self._kept], trees[whole.sources], trees[whole.sinks] = flow, 0, 0
         np.add.at(excess, whole.head[self._kept], flow)
         np.subtract.at(excess, whole.tail[self._kept], flow)
+        if flow.dtype.kind == "f":  # what rounding leaves over ends where it matters least
+            busy, most = np.abs(excess), np.zeros(self.problem.node_count)
+            busy[whole.sources] = busy[whole.sinks] = np.inf
+            np.maximum.at(busy, whole.head[self._kept], np.abs(flow))
+            np.maximum.at(most, self.part, busy)
+            roots = np.flatnonzero(busy == most[self.part])
+            trees[roots[np.unique(self.part[roots], return_index=True)[1]]] = 0
         _peel(whole.tail, whole.head, trees, excess, full)
         return full
 
@@ -84,7 +91,7 @@ def _join(
 
 @kernel
 def _peel(tail: Ints, head: Ints, trees: Ints, excess: Numbers, flow: Numbers) -> None:
-    """A leaf hands its excess over its one edge. A terminal counts no edges, so it never is one."""
+    """A leaf hands its excess over its one edge. A root counts no edges, so it never is one."""
     for u in range(len(trees)):
         while trees[u, 0] == 1:
             e, trees[u, 0] = trees[u, 1], 0
