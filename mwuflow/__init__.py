@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from mwuflow.maxflow.boosting.classic import Classic as Classic
     from mwuflow.maxflow.boosting.feedback import Feedback as Feedback
     from mwuflow.maxflow.front_door import max_flow as max_flow
+    from mwuflow.maxflow.incremental import IncrementalFlow as IncrementalFlow
     from mwuflow.maxflow.result import FlowResult as FlowResult
     from mwuflow.multicommodity.result import ConcurrentResult as ConcurrentResult
     from mwuflow.multicommodity.solve import concurrent_flow as concurrent_flow
@@ -40,6 +41,7 @@ _HOMES = {
     "ElectricalFlow": "electrical.flow",
     "Feedback": "maxflow.boosting.feedback",
     "FlowResult": "maxflow.result",
+    "IncrementalFlow": "maxflow.incremental",
     "InputError": "errors",
     "InputWarning": "errors",
     "Interrupted": "watch",

@@ -25,10 +25,12 @@ def check_array(array: Any, name: str, kinds: str, length: int | None, of: str =
 
 
 @contextmanager
-def check_bounds(result: Any, rounded: bool) -> Iterator[tuple[Number, Number]]:
+def check_bounds(
+    result: Any, rounded: bool, may_be_negative: bool = False
+) -> Iterator[tuple[Number, Number]]:
     """Yields both bounds as Python numbers. Once the block has proved them, checks the rest."""
     value, upper, eps = map(_plain, (result.value, result.upper_bound, result.eps))
-    if not 0 <= value < math.inf:
+    if not (-math.inf < value < math.inf and (value >= 0 or may_be_negative)):
         raise CertificateError(f"the value {result.value} is not an amount")
     if not 0 <= eps < 1:
         raise CertificateError(f"eps is {result.eps}, but must be 0 or more and below 1")

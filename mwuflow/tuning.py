@@ -47,6 +47,11 @@ class Tuning:
     crossover_passes: float = 10  # once boosting has reached eps
     crossover_steps: int = 250_000_000  # but at least so many
 
+    # Cost scaling.
+    cost_bits: int = 4  # by which each phase divides ε
+    cost_relabels: float = 1  # for each node, between two updates of all prices
+    cost_ranks: int = 4  # for each node: how many steps of ε such an update looks ahead
+
     # Dividing the work.
     stretch: int = 4_000_000  # steps between two looks at the clock
     part_edges: int = 100_000  # the least work that is worth a thread in a pass over the edges

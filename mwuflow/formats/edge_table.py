@@ -22,7 +22,7 @@ def edge_table(result: FlowResult) -> dict[str, Numbers]:
     network = result.network
     names = node_names(network)
     in_cut = np.zeros(network.edge_count, np.int8)
-    in_cut[crossing(network, result.source_side, result.node_in_cut)[0]] = 1
+    in_cut[crossing(network, result.side, result.node_in_cut)[0]] = 1
     capacity = np.where(result.flow < 0, network.reverse_capacity, network.capacity)
     return {
         "tail": names[network.tail],

@@ -72,7 +72,7 @@ def first_cut(problem: Problem) -> Cut:
     if cut.capacity < math.inf:
         return cut
     along, against = problem.cap == math.inf, problem.back == math.inf
-    ends, waiting = (problem.node_count, problem.tail, problem.head), ~sources
+    ends, waiting = problem.graph, ~sources
     order = breadth_first(adjacency(*ends, (along, against)), problem.sources, waiting)
     if waiting[problem.sinks].all():
         return cut_at(problem, ~waiting)
@@ -106,5 +106,5 @@ def _gather_crossing(
     for e in span(first, end):
         if side[tail[e]] != side[head[e]]:
             found[last] = amount = cap[e] if side[tail[e]] else back[e]
-            last += int(amount > 0)
+            last += int(amount != 0)
     return first, last

@@ -11,7 +11,6 @@ from mwuflow.arrays import Ints, Number, Numbers, Rows
 from mwuflow.compiled.kernel import kernel, signed, subroutine
 from mwuflow.compiled.threads import checkpoint
 from mwuflow.network.adjacency import Adjacency, adjacency
-from mwuflow.network.problem import Problem
 from mwuflow.tuning import TUNING
 
 # A splay tree holds a path, nearest to the root on the left. Its top's `up` is the path's parent.
@@ -21,15 +20,15 @@ _LOOSE, _HANGING, _DONE = range(3)
 _OWN, _LEAST, _OWED = range(3)
 
 
-def without_cycles(problem: Problem, flow: Numbers) -> Numbers:
-    amount = cancel_cycles(problem, flow)[0]
+def without_cycles(n: int, tail: Ints, head: Ints, flow: Numbers) -> Numbers:
+    amount = cancel_cycles(n, tail, head, flow)[0]
     return np.where(flow < 0, 0 - amount, amount)
 
 
-def cancel_cycles(problem: Problem, flow: Numbers) -> tuple[Numbers, Adjacency, Ints]:
+def cancel_cycles(n: int, tail: Ints, head: Ints, flow: Numbers) -> tuple[Numbers, Adjacency, Ints]:
     """What is left on each edge, the darts along the flow, and the nodes, downstream ones first."""
-    n, amount = problem.node_count, np.abs(flow)
-    darts = adjacency(n, problem.tail, problem.head, (flow > 0, flow < 0))
+    amount = np.abs(flow)
+    darts = adjacency(n, tail, head, (flow > 0, flow < 0))
     nodes, order = np.full(6 * n, -1, np.int32).view(_NODE), np.empty(n, np.uint32)
     nodes["cursor"], nodes["state"] = darts.start[:-1], _LOOSE
     arrays, at = (darts, amount, nodes, np.zeros((n, 3), amount.dtype), order), (0, 0)

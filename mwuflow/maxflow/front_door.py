@@ -1,18 +1,19 @@
 """`max_flow`: from the user's graph to a problem, and from its answer back to the user's names."""
 
 from collections.abc import Callable
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mwuflow.arrays import Ints, frozen
+from mwuflow.arrays import Numbers, frozen
 from mwuflow.limits import check_limits
 from mwuflow.maxflow.bounds import Unbounded
-from mwuflow.maxflow.plan import Plan, plan_for
-from mwuflow.maxflow.result import Boosted, FlowResult, cut_amounts
-from mwuflow.maxflow.solve import solve
+from mwuflow.maxflow.plan import Plan
+from mwuflow.maxflow.result import Boosted, FlowResult, cost_of, cut_amounts
+from mwuflow.maxflow.solve import Best, solve
 from mwuflow.network.convert import as_network
-from mwuflow.network.lookup import terminals
+from mwuflow.network.ends import Ends, ends_of
 from mwuflow.network.network import Capacity, Network
 from mwuflow.network.numbers import total
 from mwuflow.network.problem import Reduction
@@ -26,12 +27,16 @@ if TYPE_CHECKING:
 
 def max_flow(
     graph: Any,
-    source: Any,
-    sink: Any,
+    source: Any = None,
+    sink: Any = None,
     capacity: Capacity | None = None,
     eps: float = 0.01,
     time_limit: float | None = None,
     *,
+    supply: Any = None,
+    demand: Any = None,
+    lower: Capacity | None = None,
+    cost: Capacity | None = None,
     default_capacity: float | None = None,
     unit: bool = False,
     node_capacity: str | None = None,
@@ -50,56 +55,115 @@ def max_flow(
     nodes, or collections of nodes. `capacity` names the edge attribute: by default "capacity", or
     the one that a Network already uses. It may also be an array, or a function (u, v, data).
 
+    `supply` and `demand` limit what nodes give and take: a mapping, a Series, an array or a node
+    attribute's name, alone or beside `source` and `sink`. `lower` is the least that each arc must
+    carry, and `cost` asks for the cheapest maximum flow. Both are given like `capacity`.
+
     `presolve` and `crossover` switch off the stages before and after boosting. Naming a `method` or
     a `solver` skips presolve too. After `time_limit` seconds the run ends with the bounds it has.
     `callback` sees Hedge's after each round. Ctrl-C raises `Interrupted`, which holds the best
     answer so far. `threads` defaults to the machine's cores, and does not change the answer.
     """
     check_limits(eps, time_limit, threads)
-    watch, undirected = Watch(time_limit, callback, threads), getattr(method, "undirected_only", 0)
-    network = as_network(graph, directed, prefer_undirected=bool(undirected)).using(
-        capacity, default_capacity=default_capacity, unit=unit, node_capacity=node_capacity
+    watch, two_way = Watch(time_limit, callback, threads), hasattr(method, "undirected_only")
+    model = default_capacity, unit, node_capacity, directed, lower, cost, two_way
+    network, ends = prepared(graph, source, sink, supply, demand, capacity, *model)
+    if network.lower_name or network.cost_name:
+        eps = 0
+    plan = Plan.of(network.edge_count, eps, presolve, crossover, method, solver)
+    return answer(network, ends, plan, watch)
+
+
+def prepared(
+    graph: Any,
+    source: Any,
+    sink: Any,
+    supply: Any,
+    demand: Any,
+    capacity: Capacity | None,
+    default_capacity: float | None = None,
+    unit: bool = False,
+    node_capacity: str | None = None,
+    directed: bool | None = None,
+    lower: Capacity | None = None,
+    cost: Capacity | None = None,
+    prefer_undirected: bool = False,
+) -> tuple[Network, Ends]:
+    network = as_network(graph, directed, prefer_undirected).using(
+        capacity,
+        default_capacity=default_capacity,
+        unit=unit,
+        node_capacity=node_capacity,
+        lower=lower,
+        cost=cost,
     )
-    plan = plan_for(network.edge_count, eps, presolve, crossover, method, solver)
-    return _answer(network, *terminals(network.nodes, source, sink), plan, watch)
+    return network, ends_of(network, source, sink, supply, demand)
 
 
 def quickest(
     network: Network, sources: Any, sinks: Any, eps: float, threads: int | None = None
 ) -> FlowResult:
     """`max_flow` by node indices, for callers that show nobody the method: presolve comes first."""
-    ends = np.asarray(sources), np.asarray(sinks)
-    return _answer(network, *ends, Plan(eps, small=False), Watch(threads=threads))
+    ends = Ends(np.asarray(sources), np.asarray(sinks))
+    return answer(network, ends, Plan(eps, small=False), Watch(threads=threads))
 
 
-def _answer(network: Network, sources: Ints, sinks: Ints, plan: Plan, watch: Watch) -> FlowResult:
-    network = network.between(sources, sinks)
+def answer(network: Network, ends: Ends, plan: Plan, watch: Watch) -> FlowResult:
+    network = ends.seen_in(network)
     if plan.method:
         plan.method.check(network)
     if network.node_capacity is not None:  # the smallest of them must hold too
         plan = plan._replace(every_edge=True)
+    plain = not (network.lower_name or network.cost_name)
     pair_from = TUNING.small_edges if plan.presolve else TUNING.pair_from
-    reduction = Reduction(network, sources, sinks, pair_arcs=network.edge_count >= pair_from)
+    reduction = Reduction(network, *ends, pair_arcs=plain and network.edge_count >= pair_from)
     try:
-        best = solve(reduction.problem, plan, watch)
-    except Unbounded as unbounded:
-        steps = [repr(network.nodes[u]) for u in unbounded.path]
-        if len(steps) > 30:
-            steps[12:-12] = [f"({len(steps) - 24:,} more)"]
-        cause = f"the flow is unbounded: every edge of {' -> '.join(steps)} is infinite"
-        raise Unbounded(cause, network.file) from None
+        if plain:
+            best, prices = solve(reduction.problem, plan, watch), None
+        else:
+            from mwuflow.maxflow.terms import solve_on_terms
 
+            best, prices = solve_on_terms(network, reduction, plan, watch)
+    except Unbounded as unbounded:
+        path = network.nodes.listed(unbounded.path, " -> ")
+        cause = f"the flow is unbounded: every edge of {path} is infinite"
+        raise Unbounded(cause, network.file) from None
+    result = _result(network, ends, reduction, best, prices, plan, watch)
+    if watch.stopped == "interrupted":
+        raise Interrupted(result)
+    return result
+
+
+def _result(
+    network: Network,
+    ends: Ends,
+    reduction: Reduction,
+    best: Best,
+    prices: Numbers | None,
+    plan: Plan,
+    watch: Watch,
+) -> FlowResult:
     assert best.cut
     (side, in_cut), upper_bound = reduction.cut(best.cut.side), best.cut.capacity
     if in_cut is not None:
-        upper_bound = total(cut_amounts(network, side, in_cut), network.integral)
+        amounts = cut_amounts(network, side, in_cut, *ends[2:])
+        upper_bound = total(amounts, reduction.problem.integral)
     hedge, recover = best.boosting, best.flow.recover
-    result = FlowResult(
+    later: dict[str, Any] = {}
+    if ends.supply is not None or ends.demand is not None:
+        recover = cache(recover)
+        later["delivery"] = lambda: frozen(reduction.delivery(recover()))
+    later["flow"] = lambda: frozen(reduction.edge_flow(recover()))
+    later["sources"] = partial(network.nodes.named, ends.sources)
+    later["sinks"] = partial(network.nodes.named, ends.sinks)
+    if network.cost is not None:
+        later["flow"] = later["flow"]()
+        later["cost"] = cost_of(network, later["flow"])
+    if prices is not None:
+        later["prices"], later["tolls"] = reduction.node_prices(prices)
+    return FlowResult(
         network,
-        sources=network.nodes.named(sources),
-        sinks=network.nodes.named(sinks),
-        flow=lambda: frozen(reduction.edge_flow(recover())),  # type: ignore[arg-type]
-        source_side=frozen(side),
+        source_side=frozen(side if network.shape is None else side.reshape(network.shape)),
         value=min(best.flow.value, upper_bound),
         upper_bound=upper_bound,
         eps=plan.eps,
@@ -110,7 +174,7 @@ def _answer(network: Network, sources: Ints, sinks: Ints, plan: Plan, watch: Wat
         history=tuple(watch.history),
         solved_by=best.solved_by,
         boosted=Boosted(hedge.value, hedge.cut.capacity, len(watch.history)) if hedge else None,
+        supply=ends.supply,
+        demand=ends.demand,
+        **later,
     )
-    if watch.stopped == "interrupted":
-        raise Interrupted(result)
-    return result

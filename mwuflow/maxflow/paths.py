@@ -14,6 +14,7 @@ import numpy as np
 from mwuflow.arrays import Bools, Ints, Number, Numbers
 from mwuflow.compiled.kernel import kernel
 from mwuflow.errors import CertificateError
+from mwuflow.maxflow.cycles import without_cycles
 from mwuflow.network.adjacency import adjacency
 
 if TYPE_CHECKING:
@@ -59,16 +60,20 @@ class _Remainder:
     """The flow that is in no path yet, on arcs that point its way and are sorted by their tails."""
 
     def __init__(self, result: "FlowResult") -> None:
-        network, flow = result.network, result.flow
-        self.nodes = network.nodes
-        darts = adjacency(network.node_count, network.tail, network.head, (flow > 0, flow < 0))
+        network, n = result.network, result.network.node_count
+        self.nodes, every = network.nodes, np.arange(n)
+        # Two more nodes feed all that is supplied, and take all that is delivered.
+        tail = np.r_[network.tail, np.full(n, n), every].astype(np.uint32)
+        head = np.r_[network.head, every, np.full(n, n + 1)].astype(np.uint32)
+        flow = np.concatenate([result.flow, result.supplied.array, result.delivered.array])
+        if network.lower is not None or network.cost is not None:
+            flow = without_cycles(n + 2, tail, head, np.where(tail == head, 0, flow))
+        darts = adjacency(n + 2, tail, head, (flow > 0, flow < 0))
         self.start, self.edge, self.head = (column.astype(np.int64) for column in darts)
         self.edge >>= 1
-        self.tail = network.tail[self.edge] ^ network.head[self.edge] ^ self.head
+        self.tail = tail[self.edge] ^ head[self.edge] ^ self.head
         self.left = np.abs(flow[self.edge])
-        self.sources = np.array([self.nodes.index(name) for name in result.sources], np.int32)
-        self.is_sink = np.zeros(network.node_count, bool)
-        self.is_sink[[self.nodes.index(name) for name in result.sinks]] = True
+        self.sources, self.is_sink = np.array([n]), np.arange(n + 2) == n + 1
         self.steps = np.empty(_STEPS_PER_EDGE * len(self.edge), np.int32)
         self.ends = np.zeros(len(self.edge) + 1, np.int64)  # each path empties an arc
 
@@ -86,8 +91,9 @@ class _Remainder:
     def path(self, number: int, amount: Number) -> Path:
         """One of the paths that were taken last."""
         arcs = self.steps[self.ends[number] : self.ends[number + 1]]
-        names = [self.nodes[int(self.tail[arcs[0]])], *self.nodes.named(self.head[arcs])]
-        return Path(amount, names, self.edge[arcs].tolist())
+        return Path(
+            amount, list(self.nodes.named(self.head[arcs[:-1]])), self.edge[arcs[1:-1]].tolist()
+        )
 
 
 @kernel

@@ -19,15 +19,20 @@ class Plan(NamedTuple):
     method: "Method | None" = None
     solver: "LaplacianSolver | None" = None
 
-
-def plan_for(
-    edges: int, eps: float, presolve: bool, crossover: bool, method: Any, solver: Any
-) -> Plan:
-    """Small graphs, and users who name a method or a solver, go straight to boosting."""
-    if not (eps or crossover):
-        raise InputError("an exact answer needs the crossover: leave out --no-crossover")
-    if method is not None and (isinstance(method, type) or not hasattr(method, "proposals")):
-        raise InputError(f"method must be mwuflow.Feedback() or mwuflow.Classic(), not {method!r}")
-    small = edges < TUNING.small_edges
-    presolve = presolve and method is None and solver is None and not (small and eps)
-    return Plan(eps, small, small or not eps, bool(presolve), bool(crossover), method, solver)
+    @staticmethod
+    def of(
+        edges: int,
+        eps: float,
+        presolve: bool = True,
+        crossover: bool = True,
+        method: Any = None,
+        solver: Any = None,
+    ) -> "Plan":
+        """Small graphs, and users who name a method or a solver, go straight to boosting."""
+        if not (eps or crossover):
+            raise InputError("an exact answer needs the crossover: leave out --no-crossover")
+        if method is not None and (isinstance(method, type) or not hasattr(method, "proposals")):
+            raise InputError(f"method must be mwuflow.Feedback() or mwuflow.Classic(): {method!r}")
+        small = edges < TUNING.small_edges
+        presolve = presolve and method is None and solver is None and not (small and eps)
+        return Plan(eps, small, small or not eps, bool(presolve), bool(crossover), method, solver)

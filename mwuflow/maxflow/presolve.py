@@ -17,7 +17,7 @@ from mwuflow.maxflow.contraction import Contraction, roomy_capacity
 from mwuflow.maxflow.exact.phases import in_phases
 from mwuflow.maxflow.exact.pseudoflow import Pseudoflow
 from mwuflow.maxflow.exact.residual import Residual
-from mwuflow.maxflow.exact.search_trees import search_trees
+from mwuflow.maxflow.exact.search_trees import SearchTrees
 from mwuflow.network.problem import Problem
 from mwuflow.tuning import TUNING
 
@@ -55,7 +55,7 @@ def _settle(residual: Residual) -> Bools | None:
         blocks = 1 if glance.one_way or glance.scattered else edges // TUNING.block_edges or 1
         blocks = min(1 << blocks.bit_length() - 1, MOST_BLOCKS)
         passes = TUNING.tree_passes / (3 if glance.one_way else 1)
-        if (side := search_trees(residual, passes, blocks)) is not None:
+        if (side := SearchTrees(residual).run(passes, blocks)) is not None:
             return side
         glance = glance._replace(thin=False)
         residual.reset()  # pseudoflow is far slower after search trees than from the start
@@ -64,7 +64,7 @@ def _settle(residual: Residual) -> Bools | None:
     flat = pseudoflow.depth >= TUNING.flat_depth * n**0.5
     if flat and glance.thin:
         del pseudoflow
-        if (side := search_trees(residual, TUNING.tree_passes)) is not None:
+        if (side := SearchTrees(residual).run(TUNING.tree_passes)) is not None:
             return side
         residual.reset()
         pseudoflow, passes = Pseudoflow(residual, way), TUNING.tree_passes

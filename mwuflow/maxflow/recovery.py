@@ -27,7 +27,7 @@ def guaranteed(problem: Problem, flow: Ints, exponent: int) -> Flow:
 def conserving(problem: Problem, flow: Ints, exponent: int, value: int | None = None) -> Numbers:
     """The flow without cycles, surpluses and deficits, and held to `value` units if given."""
     excess = _excess(problem, flow)
-    amount, (start, dart, to), order = cancel_cycles(problem, flow)
+    amount, (start, dart, to), order = cancel_cycles(*problem.graph, flow)
     _pass_deficits_on(order, start, dart, to, amount, excess)
     arrived = excess[problem.sinks]
     excess[problem.sinks] = 0 if value is None else np.clip(arrived.cumsum() - value, 0, arrived)

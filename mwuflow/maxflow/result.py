@@ -1,6 +1,6 @@
 """What a solve returns: two bounds on the maximum flow, each with its proof."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 
 from mwuflow.arrays import Bools, Ints, Number, Numbers
+from mwuflow.network.ends import Amounts, Ends
 from mwuflow.network.network import Network
-from mwuflow.network.numbers import join, relative_gap
+from mwuflow.network.numbers import is_whole, join, net_sums, relative_gap, total
 from mwuflow.watch import Progress, StopReason
 
 if TYPE_CHECKING:
     from mwuflow.maxflow.paths import Path
 
 Stage = Literal["presolve", "boosting", "crossover"]
+_LATER = "sources", "sinks", "flow", "delivery", "value", "upper_bound", "cost"
 
 
 class Boosted(NamedTuple):
@@ -30,18 +32,19 @@ class Boosted(NamedTuple):
         return relative_gap(self.value, self.upper_bound)
 
 
-class _Recovered:
+class _Later:
     """A field that may be given as a function, which is called when the field is first read."""
 
-    def __set__(self, result: Any, flow: Numbers | Callable[[], Numbers]) -> None:
-        vars(result)["flow"] = flow
+    def __init__(self, name: str) -> None:
+        self._name = name
 
-    def __get__(self, result: Any, owner: type) -> Numbers:
-        if result is None:
-            return self  # type: ignore[return-value]
-        if callable(flow := vars(result)["flow"]):
-            vars(result)["flow"] = flow = flow()
-        return flow
+    def __set__(self, result: Any, value: Any) -> None:
+        vars(result)[self._name] = value
+
+    def __get__(self, result: Any, owner: type) -> Any:
+        if result is not None and callable(value := vars(result)[self._name]):
+            vars(result)[self._name] = value()
+        return self if result is None else vars(result)[self._name]
 
 
 class CutEdge(NamedTuple):
@@ -67,7 +70,7 @@ class FlowResult:
     sources: tuple[Hashable, ...]
     sinks: tuple[Hashable, ...]
     flow: Numbers  # for each edge, in input order; negative from head to tail
-    source_side: Bools  # for each node
+    source_side: Bools  # for each node; in the shape of a grid
     value: Number
     upper_bound: Number
     eps: float  # the gap that was asked for
@@ -78,6 +81,64 @@ class FlowResult:
     history: tuple[Progress, ...] = ()  # Hedge's bounds after each round
     solved_by: Stage | None = None  # the stage whose flow this is; None in files from 0.1
     boosted: Boosted | None = None
+    supply: Numbers | None = None  # the most that each node may give, besides the sources
+    demand: Numbers | None = None  # and take, besides the sinks
+    delivery: Numbers | None = None  # with either of those, what each node takes
+    cost: Number | None = None  # of the flow, if the edges have costs
+    prices: Numbers | None = None  # for each node: they prove that no maximum flow is cheaper
+    tolls: Numbers | None = None  # what a node with a capacity adds to its price on the way through
+
+    @property
+    def side(self) -> Bools:
+        """`source_side` in the order of the nodes, whatever their shape."""
+        return self.source_side.ravel()
+
+    @property
+    def integral(self) -> bool:
+        """Whether every capacity, bound and amount is an integer."""
+        return self.network.integral and self._ends.integral
+
+    @cached_property
+    def delivered(self) -> Amounts:
+        """What each sink, and each node with a demand, takes."""
+        network, ends, taken = self.network, self._ends, self.delivery
+        if taken is None:
+            taken = np.zeros_like(self._inflow)
+            taken[ends.sinks] = self._inflow[ends.sinks]
+        return Amounts(network.nodes, _terminals(ends.sinks, ends.demand), taken)
+
+    @cached_property
+    def supplied(self) -> Amounts:
+        """What each source, and each node with a supply, gives."""
+        ends, given = self._ends, np.zeros_like(self._inflow)
+        nodes = _terminals(ends.sources, ends.supply)
+        given[nodes] = (self.delivered.array - self._inflow)[nodes]
+        if ends.supply is not None and given.dtype.kind == "f":  # a sum's rounding is no amount
+            limited = np.setdiff1d(nodes, ends.sources)
+            amount, limit = np.maximum(given[limited], 0), ends.supply[limited]
+            given[limited] = np.where(amount >= limit * (1 - 1e-12), limit, amount)
+        return Amounts(self.network.nodes, nodes, given)
+
+    @property
+    def passed(self) -> Numbers:
+        """For each node, what passes through it, leaves it as a source or enters it as a sink."""
+        network, flow = self.network, self.flow
+        entering = net_sums(
+            np.abs(flow), network.node_count, np.where(flow > 0, network.head, network.tail)
+        )
+        return entering + np.maximum(self.supplied.array, 0)
+
+    @cached_property
+    def _ends(self) -> Ends:
+        index = self.network.nodes.index
+        sources, sinks = (
+            np.array(list(map(index, x)), np.intp) for x in (self.sources, self.sinks)
+        )
+        return Ends(sources, sinks, self.supply, self.demand)
+
+    @cached_property
+    def _inflow(self) -> Numbers:
+        return net_sums(self.flow, self.network.node_count, self.network.head, self.network.tail)
 
     @property
     def gap(self) -> float:
@@ -96,7 +157,7 @@ class FlowResult:
     def cut(self) -> list[CutEdge]:
         """The edges with capacity from the source side to the sink side, in input order."""
         network, names = self.network, self.network.nodes
-        edges, forward, capacity = crossing(network, self.source_side, self.node_in_cut)
+        edges, forward, capacity = crossing(network, self.side, self.node_in_cut)
         tails = np.where(forward, network.tail[edges], network.head[edges]).tolist()
         heads = np.where(forward, network.head[edges], network.tail[edges]).tolist()
         rows = zip(edges.tolist(), tails, heads, _plain(network, capacity), strict=True)
@@ -134,17 +195,19 @@ class FlowResult:
         return flow_dict(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"flow": self.flow}
+        return vars(self) | {name: getattr(self, name) for name in _LATER}
 
     def __repr__(self) -> str:
         ending = f", stopped={self.stopped!r}" if self.stopped else ""
+        ending = ending if self.cost is None else f", cost={self.cost}{ending}"
         return (
             f"FlowResult(value={self.value}, upper_bound={self.upper_bound}, "
             f"gap={self.gap:.3g}, rounds={self.rounds}, solved_by={self.solved_by!r}{ending})"
         )
 
 
-FlowResult.flow = _Recovered()  # type: ignore[assignment]
+for _field in _LATER:
+    setattr(FlowResult, _field, _Later(_field))
 
 
 def _plain(network: Network, amounts: Numbers) -> list[Number]:
@@ -153,12 +216,38 @@ def _plain(network: Network, amounts: Numbers) -> list[Number]:
     return (amounts.astype(np.int64) if whole else amounts).tolist()
 
 
-def cut_amounts(network: Network, source_side: Bools, node_in_cut: Bools | None) -> Numbers:
-    """The capacities of a cut's edges and nodes."""
-    amounts = crossing(network, source_side, node_in_cut)[2]
+def _terminals(unlimited: Ints, amounts: Numbers | None) -> Ints:
+    return np.sort(unlimited) if amounts is None else np.union1d(unlimited, np.flatnonzero(amounts))
+
+
+def cost_of(network: Network, flow: Numbers) -> Number:
+    """Exact for integers. An edge costs the same in both directions."""
+    assert network.cost is not None
+    used = np.flatnonzero(flow)
+    amount, cost = np.abs(flow[used]), network.cost[used]
+    if amount.dtype.kind == "f" or not is_whole(cost):
+        return total(amount.astype(float) * cost.astype(float))
+    cost = cost if cost.dtype.hasobject else cost.astype(np.int64)
+    fits = int(amount.max(initial=0)) * int(np.abs(cost).max(initial=0)) < 2**62
+    return total(amount.astype(np.int64 if fits else object) * cost)
+
+
+def cut_amounts(
+    network: Network,
+    side: Bools,
+    node_in_cut: Bools | None,
+    supply: Numbers | None = None,
+    demand: Numbers | None = None,
+) -> Numbers:
+    """What a cut counts: edges, nodes, used-up amounts, and minus the lower bounds coming back."""
+    amounts, near, far = [crossing(network, side, node_in_cut)[2]], side, ~side
     if node_in_cut is not None and network.node_capacity is not None:
-        amounts = join([amounts, network.node_capacity[node_in_cut]])
-    return amounts
+        amounts.append(network.node_capacity[node_in_cut])
+        near, far = near & ~node_in_cut, far & ~node_in_cut
+    if network.lower is not None:
+        amounts.append(-network.lower[~near[network.tail] & ~far[network.head]])
+    ends = (supply, far), (demand, near)
+    return join(amounts + [given[lost] for given, lost in ends if given is not None])
 
 
 def crossing(

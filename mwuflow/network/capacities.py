@@ -1,5 +1,6 @@
 """Which attribute is the capacity, and the checks that every capacity passes."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -130,7 +131,9 @@ def choose_node_attribute(name: str, attributes: Mapping[str, Column], file: str
     return found
 
 
-def amounts(column: Column, name: str, default: Number | None, error: RowError) -> Numbers:
+def amounts(
+    column: Column, name: str, default: Number | None, error: RowError, signed: bool = False
+) -> Numbers:
     """A column as capacities."""
     try:
         values, missing = numeric(column)
@@ -144,9 +147,14 @@ def amounts(column: Column, name: str, default: Number | None, error: RowError) 
         raise InputError(f"{name} {_TOO_MIXED}") from None
     if missing is not None and default is None:
         count = f"{missing.sum():,} of {len(missing):,} edges lack it"
-        advice = "give such edges a value with --default-capacity"
+        advice = "give each one" if signed else "give such edges a value with --default-capacity"
         raise error(int(missing.argmax()), f"has no {name} ({count}): {advice}")
-    if len(values) and not least(values) >= 0:
+    if signed:
+        if not (finite := np.abs(values) < math.inf).all():
+            raise error(
+                row := int(finite.argmin()), f"has the {name} {values[row]}: make it finite"
+            )
+    elif len(values) and not least(values) >= 0:
         row = int(np.argmin(values >= 0))
         if values[row] < 0:
             raise error(row, f"has a negative {name}, {values[row]}: write inf for no limit")

@@ -17,18 +17,27 @@ _NODE_COLUMN = re.compile(r"(?i)(.*[ _]|node|osm)?((node|id|source|sink|target)s
 def terminals(nodes: Nodes, source: Any, sink: Any) -> tuple[Ints, Ints]:
     """The indices of the sources and of the sinks, each without repeats."""
     sources, sinks = node_indices(nodes, source, "source"), node_indices(nodes, sink, "sink")
+    refuse_overlap(nodes, sources, sinks)
+    return sources, sinks
+
+
+def refuse_overlap(nodes: Nodes, sources: Ints, sinks: Ints) -> None:
     if len(sources) == len(sinks) == 1 and sources[0] != sinks[0]:
-        return sources, sinks
+        return
     is_source = np.zeros(len(nodes), bool)
     is_source[sources] = True
     if is_source[sinks].any():
         name = nodes[sinks[is_source[sinks].argmax()]]
         raise InputError(f"{name!r} is both a source and a sink: name different nodes")
-    return sources, sinks
 
 
-def node_indices(nodes: Nodes, given: Any, role: str) -> Ints:
+def node_indices(nodes: Nodes, given: Any, role: str, shape: tuple[int, ...] | None = None) -> Ints:
     """The indices of one node or of several, without repeats. `role` is the argument's name."""
+    if shape and isinstance(given, tuple) and len(given) == len(shape) > 1:
+        raise InputError(
+            f"in a grid, {role}={given!r:.40} could be one cell or several node numbers: "
+            "pass a boolean array, or a list of node numbers"
+        )
     if not _is_collection(nodes, given):
         return np.array([nodes.index(given)])
     given = given if hasattr(given, "__len__") else list(given)
@@ -37,7 +46,10 @@ def node_indices(nodes: Nodes, given: Any, role: str) -> Ints:
     if isinstance(given, np.ndarray) and given.dtype == bool:
         if given.size != len(nodes):
             raise InputError(f"the {role} mask has {given.size} entries for {len(nodes)} nodes")
-        found = np.flatnonzero(given)
+        if shape and given.shape not in (shape, (len(nodes),)):
+            raise InputError(f"the {role} mask has shape {given.shape}, but the grid has {shape}")
+        if len(found := np.flatnonzero(given)):
+            return found
     elif _are_indices(nodes, given):
         found = np.asarray(given).ravel()
     else:
@@ -61,7 +73,7 @@ def _as_amounts(nodes: Nodes, given: Any, role: str) -> str | None:
         return None
     return (
         f"the {role} takes nodes, not amounts by node: pass {role}={call}. To limit each to its "
-        "amount, store that as a node attribute and add node_capacity='NAME'"
+        "amount, pass supply= or demand="
     )
 
 

@@ -6,7 +6,7 @@ undirected edge has both equal, and a one-way arc has no reverse capacity.
 
 import math
 from collections import ChainMap
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,8 +15,15 @@ from numpy.typing import ArrayLike
 
 from mwuflow.arrays import Bools, Ints, Number, Numbers, cached, frozen, largest, least
 from mwuflow.errors import InputError
-from mwuflow.network import capacities
-from mwuflow.network.columns import Column, PieceColumn, edge_dicts, has_mask, with_pieces
+from mwuflow.network import capacities, grid
+from mwuflow.network.columns import (
+    Column,
+    PieceColumn,
+    edge_dicts,
+    has_mask,
+    numeric_names,
+    with_pieces,
+)
 from mwuflow.network.lookalikes import merge_equal_forms
 from mwuflow.network.nodes import Nodes
 from mwuflow.network.numbers import is_whole
@@ -42,6 +49,11 @@ class Network:
     capacity_rule: capacities.CapacityRule = field(default_factory=capacities.CapacityRule)
     reverse_column: Column | None = None  # reverse capacities given edge by edge
     node_limits: str | None = None  # the node attribute that limits what passes through a node
+    lower_name: str | None = None  # the edge attribute with the least that an arc must carry
+    cost_name: str | None = None  # and the one with the cost of each unit
+    shape: tuple[int, ...] | None = None  # of a grid
+    image: Numbers | None = None  # its values, to draw on
+    declared_amounts: Numbers | None = None  # for each node: positive supplies, negative demands
     declared_sources: tuple[int, ...] = ()  # terminals that the file's format marks
     declared_sinks: tuple[int, ...] = ()
     zones: Bools | None = None  # nodes where flow may start or end, but not pass through
@@ -91,18 +103,33 @@ class Network:
             node_count = max(needed, np.size(node_capacity))
         if node_count is not None and not needed <= node_count <= MAX_NODES:
             raise InputError(f"node_count must be between {needed} and {MAX_NODES:,}")
-        forward = _column(capacity, len(tails), "capacity")
+        forward = as_column(capacity, len(tails), "capacity")
         both_ways = reverse_capacity is capacity
         reverse = None
         if reverse_capacity is not None and not both_ways:
-            reverse = _column(reverse_capacity, len(tails), "reverse_capacity")
+            reverse = as_column(reverse_capacity, len(tails), "reverse_capacity")
         nodes = Nodes(range(needed if node_count is None else node_count))
         columns = {"capacity": forward}
         network = Network(nodes, tails, heads, not both_ways, columns, reverse_column=reverse)
         if node_capacity is not None:
-            limits = {"capacity": _column(node_capacity, len(nodes), "node_capacity")}
+            limits = {"capacity": as_column(node_capacity, len(nodes), "node_capacity")}
             network = replace(network, node_attributes=limits, node_limits="capacity")
         return network.checked()
+
+    @staticmethod
+    def from_grid(
+        shape: Sequence[int], capacity: Any, diagonal: bool = False, *, values: Any = None
+    ) -> "Network":
+        """A lattice whose cells are joined both ways to their neighbours, and numbered row by row.
+
+        `capacity` is a number, a list with a number or an array for each direction, or a function
+        of two arrays: the entries of the image `values` at both ends of the edges.
+        """
+        sides = grid.checked_shape(shape, MAX_NODES)
+        image = None if values is None else frozen(grid.checked_image(values, sides))
+        tail, head, amounts = grid.lattice(sides, capacity, diagonal, image)
+        nodes, columns = Nodes(range(math.prod(sides))), {"capacity": frozen(amounts)}
+        return Network(nodes, tail, head, False, columns, shape=sides, image=image).checked()
 
     @staticmethod
     def from_table(
@@ -137,23 +164,33 @@ class Network:
         unit: bool = False,
         node_capacity: str | None = None,
         directed: bool | None = None,
+        lower: Capacity | None = None,
+        cost: Capacity | None = None,
     ) -> "Network":
         """The same graph with capacities from another attribute, an array or a function
-        (u, v, data) of each edge, with gaps filled, or all 1; with capacities on its nodes; or with
-        every edge one-way, or two-way."""
+        (u, v, data) of each edge, with gaps filled, or all 1; with capacities on its nodes; with
+        every edge one-way, or two-way; or with lower bounds or costs, given like capacities."""
         self.nodes.compare_names(self.file)
-        if capacity is default_capacity is node_capacity is directed is None and not unit:
+        if (
+            capacity is default_capacity is node_capacity is directed is lower is cost is None
+            and not unit
+        ):
             return self
         if not isinstance(node_capacity, Hashable):
             kind = type(node_capacity).__name__
             raise InputError(f"node_capacity takes the name of an attribute, not a {kind}")
         changes: dict[str, Any] = {}
-        name: Any = capacity
-        if self._is_given(capacity):
-            name = capacities.GIVEN_NAME
-            given: Any = {name: self._given(capacity)}
-            changes |= {"edge_attributes": ChainMap(given, self.edge_attributes)}  # type: ignore[arg-type]
-        rule = self.capacity_rule.changed(name, default_capacity, unit)
+        names: dict[str, Any] = {"capacity": capacity, "lower": lower, "cost": cost}
+        for role, choice in names.items():
+            if self._is_given(choice):
+                names[role] = f"given_{role}"
+                below: Any = changes.get("edge_attributes", self.edge_attributes)
+                changes["edge_attributes"] = ChainMap(
+                    {names[role]: self._given(choice, role)}, below
+                )
+            if role != "capacity" and names[role] not in (None, getattr(self, f"{role}_name")):
+                changes[f"{role}_name"] = names[role]
+        rule = self.capacity_rule.changed(names["capacity"], default_capacity, unit)
         if rule != self.capacity_rule:
             changes |= {"capacity_rule": rule}
         if node_capacity not in (None, self.node_limits):
@@ -174,8 +211,8 @@ class Network:
             return not isinstance(next(iter(capacity), ""), str)
         return callable(capacity) or (np.iterable(capacity) and not isinstance(capacity, str))
 
-    def _given(self, capacity: Any) -> Column:
-        if self.reverse_column is not None:
+    def _given(self, capacity: Any, role: str) -> Column:
+        if self.reverse_column is not None and role == "capacity":
             raise InputError("these edges have reverse capacities: give both kinds to from_arrays")
         if isinstance(capacity, Mapping | set | frozenset):
             raise InputError(
@@ -190,7 +227,7 @@ class Network:
             )
         if not callable(capacity):
             listed = capacity if hasattr(capacity, "__array__") else list(capacity)
-            return _column(listed, self.edge_count, "capacity")
+            return as_column(listed, self.edge_count, role)
         ends = self.nodes.named(self.tail), self.nodes.named(self.head)
         data = edge_dicts(self.edge_attributes, self.edge_count)
         values = PieceColumn(map(capacity, *ends, data))
@@ -199,6 +236,21 @@ class Network:
                 complaint = f"got the text {value!r:.40} from the capacity function: use float()"
                 raise self.edge_error(edge, complaint)
         return values
+
+    def with_capacity(self, capacity: Any) -> "Network":
+        """A copy with new capacities: an array for all edges, or a dict for some.
+
+        An edge is named by its place, as (tail, head), or as an entry of `result.cut`.
+        """
+        from mwuflow.network.editing import with_capacity
+
+        return with_capacity(self, capacity)
+
+    def without(self, edges: Iterable[Any] = (), nodes: Any = None) -> "Network":
+        """A copy in which these edges, and all at these nodes, carry nothing. Places are kept."""
+        from mwuflow.network.editing import without
+
+        return without(self, edges, nodes)
 
     def between(self, sources: Ints, sinks: Ints) -> "Network":
         """The network as these terminals see it: edges at any other zone have no capacity."""
@@ -209,7 +261,7 @@ class Network:
 
     def checked(self) -> "Network":
         """Read the capacities now, so that a bad one is reported at once."""
-        _ = self.capacity, self.reverse_capacity, self.node_capacity
+        _ = self.capacity, self.reverse_capacity, self.node_capacity, self.lower, self.cost
         return self
 
     @property
@@ -254,9 +306,49 @@ class Network:
         return frozen(capacities.amounts(column, name, math.inf, error))
 
     @cached
+    def lower(self) -> Numbers | None:
+        """The least that each edge must carry; None unless an attribute was chosen."""
+        if self.lower_name is None:
+            return None
+        lower = self._term(self.lower_name, "lower bound", default=0)
+        two_way = (self.reverse_capacity > 0) & (lower > 0)
+        self._refuse(two_way, "runs both ways, so it cannot have a lower bound: make it an arc")
+        self._refuse(lower < 0, "has a negative lower bound: write 0 for none")
+        self._refuse(lower > self.capacity, "has a lower bound above its capacity")
+        return lower
+
+    @cached
+    def cost(self) -> Numbers | None:
+        """Of each unit on each edge, in either direction; None unless an attribute was chosen."""
+        if self.cost_name is None:
+            return None
+        cost = self._term(self.cost_name, "cost", default=None)
+        two_way = (self.reverse_capacity > 0) & (cost < 0)
+        self._refuse(two_way, "runs both ways, so it cannot have a negative cost: make it an arc")
+        return cost
+
+    @property
+    def least_flow(self) -> Numbers:
+        """For each edge: its lower bound, or minus its reverse capacity."""
+        return -self.reverse_capacity if self.lower is None else self.lower - self.reverse_capacity
+
+    def _term(self, name: str, meaning: str, default: Number | None) -> Numbers:
+        found = capacities.find_attribute(name, self.edge_attributes, self.file)
+        if found is None and self.edge_count:
+            others = ", ".join(map(repr, numeric_names(self.edge_attributes))) or "none"
+            cause = f"no edge has the attribute {name!r} for its {meaning}. Numeric ones: {others}"
+            raise InputError(cause, self.file)
+        column = [] if found is None else capacities.in_any_case(found, self.edge_attributes)
+        return frozen(capacities.amounts(column, meaning, default, self.edge_error, signed=True))
+
+    def _refuse(self, faulty: Bools, complaint: str) -> None:
+        if faulty.any():
+            raise self.edge_error(int(faulty.argmax()), complaint)
+
+    @cached
     def integral(self) -> bool:
         """Whether every finite capacity is an integer."""
-        limits = self.capacity, self.reverse_capacity, self.node_capacity
+        limits = self.capacity, self.reverse_capacity, self.node_capacity, self.lower
         return all(is_whole(amounts) for amounts in limits if amounts is not None)
 
     def edge_ends(self, edge: int) -> tuple[Hashable, Hashable]:
@@ -334,7 +426,7 @@ def _sealed(values: ArrayLike, name: str, node_count: int) -> Ints:
     return np.frombuffer(array.astype(np.int32, copy=False).tobytes(), np.int32)
 
 
-def _column(values: Any, rows: int, name: str) -> Column:
+def as_column(values: Any, rows: int, name: str) -> Column:
     # numpy would round a list that mixes huge integers with floats
     array = np.array(values, object) if isinstance(values, list | tuple) else np.asanyarray(values)
     if array.ndim == 0:

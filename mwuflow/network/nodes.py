@@ -39,6 +39,13 @@ class Nodes:
     def named(self, indices: Any) -> tuple[Hashable, ...]:
         return tuple(map(self.__getitem__, indices.tolist()))
 
+    def listed(self, indices: Any, between: str) -> str:
+        """For a message, with the middle of a long list left out."""
+        if len(indices) <= 30:
+            return between.join(repr(self[u]) for u in indices)
+        first, last = self.listed(indices[:12], between), self.listed(indices[-12:], between)
+        return between.join([first, f"({len(indices) - 24:,} more)", last])
+
     def find(self, name: Any) -> int | None:
         """The index of the node with this name, if there is one."""
         try:

@@ -41,6 +41,20 @@ def _fits_float(integers: Numbers) -> bool:
     return integers.dtype.kind == "i" and integers.max(initial=0) <= EXACT_IN_FLOAT
 
 
+def assigned(amounts: Numbers, places: Ints, new: Numbers) -> Numbers:
+    """A copy with new amounts at these places, of a kind that holds both."""
+    both = join([amounts, new])
+    both[places] = both[len(amounts) :].copy()
+    return both[: len(amounts)]
+
+
+def less(limits: Numbers, amounts: Numbers) -> Numbers:
+    """limits − amounts, where a limit may be infinite and an amount past the range of floats."""
+    if limits.dtype.kind == "f" and amounts.dtype.hasobject:
+        limits = np.array([x if x == math.inf else int(x) for x in limits.tolist()], object)
+    return limits - np.where(limits == math.inf, 0, amounts)
+
+
 def is_whole(values: Numbers) -> bool:
     """Whether every finite value is an integer. A float past 2**53 only looks like one."""
     if values.dtype.kind != "f":
@@ -89,7 +103,7 @@ def relative_gap(lower: Number, upper: Number) -> float:
     """The share of the upper bound that the lower one misses."""
     if upper == math.inf:
         return 1.0
-    return max(0.0, (upper - lower) / upper) if upper else 0.0
+    return (upper - lower) / max(upper, -lower) if upper > lower else 0.0
 
 
 def binary_exponent(amount: Number) -> int:

@@ -72,7 +72,7 @@ def failures(
     # An edge of a minimum cut loses just its capacity, and an idle edge loses nothing.
     full = {edge.edge: edge.capacity for edge in intact.cut} if intact.exact else {}
     doubtful = [edge for edge in np.flatnonzero(intact.flow).tolist() if edge not in full]
-    cut = cut_amounts(network, intact.source_side, intact.node_in_cut)
+    cut = cut_amounts(network, intact.side, intact.node_in_cut)
     asked = Question(sources, sinks, eps, baseline=None if network.integral else cut)
     with crew.holding(network, len(doubtful), callback) as ask:
         answers = ask([asked._replace(failed_edge=edge) for edge in doubtful])

@@ -1,7 +1,7 @@
 """What travels to a worker and back, and what the worker does with it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from mwuflow.arrays import Bools, Floats, Ints, Number
 from mwuflow.errors import InputError
 from mwuflow.maxflow.front_door import quickest
+from mwuflow.maxflow.incremental import IncrementalFlow
 from mwuflow.maxflow.result import FlowResult, cut_amounts
 from mwuflow.network.capacities import USUAL_NAME, CapacityRule
 from mwuflow.network.network import Network
@@ -57,37 +58,40 @@ def slim(network: Network) -> Network:
 
 
 def answer_each(network: Network, questions: Sequence[Question]) -> list[Answer]:
-    """`network` is a slim one."""
-    return [_answer(network, question) for question in questions]
+    """`network` is a slim one. The questions are all about failures, or none is."""
+    if questions and questions[0].failed_edge is not None:
+        results = _after_failures(network, questions)
+    else:
+        results = (_intact(network, question) for question in questions)
+    return list(map(_answer, questions, results))
 
 
-def _answer(network: Network, question: Question) -> Answer:
-    if question.failed_edge is not None:
-        network = _without(network, question.failed_edge)
+def _intact(network: Network, question: Question) -> FlowResult:
     try:
         # One thread, as the other cores have questions of their own.
-        result = quickest(network, question.sources, question.sinks, question.eps, threads=1)
+        return quickest(network, question.sources, question.sinks, question.eps, threads=1)
     except InputError as error:
         raise Refused(question) from error
-    sides = None if question.watched is None else result.source_side[question.watched]
+
+
+def _after_failures(network: Network, questions: Sequence[Question]) -> Iterator[FlowResult]:
+    """Each case starts from the flow of the one before, with that edge mended."""
+    flow = IncrementalFlow(network, questions[0].sources, questions[0].sinks, threads=1)
+    for question in questions:
+        flow.network = network.without([question.failed_edge])
+        yield flow.solve()
+
+
+def _answer(question: Question, result: FlowResult) -> Answer:
+    sides = None if question.watched is None else result.side[question.watched]
     fall = 0 if question.baseline is None else _fall(question.baseline, result)
     return Answer(result.value, result.upper_bound, sides, fall)
 
 
 def _fall(baseline: Floats, result: FlowResult) -> Number:
     """What both cuts hold cancels first, so that a huge edge hides no small difference."""
-    now = cut_amounts(result.network, result.source_side, result.node_in_cut)
+    now = cut_amounts(result.network, result.side, result.node_in_cut)
     amounts, kind = np.unique(np.concatenate([baseline, now]), return_inverse=True)
     terms = amounts * np.bincount(kind, np.repeat([1, -1], [len(baseline), len(now)]))
     fall = total(terms)
     return fall if fall > 2 * math.ulp(total(np.abs(terms))) else 0.0  # 0.1 + 0.2 ties with 0.3
-
-
-def _without(network: Network, edge: int) -> Network:
-    forward, back = network.capacity.copy(), network.reverse_capacity.copy()
-    forward[edge] = back[edge] = 0
-    return replace(
-        network,
-        edge_attributes={USUAL_NAME: forward},
-        reverse_column=None if network.reverse_column is None else back,
-    )

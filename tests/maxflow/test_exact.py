@@ -11,7 +11,7 @@ from mwuflow.maxflow import cycles
 from mwuflow.maxflow.bounds import cut_at
 from mwuflow.maxflow.exact.pseudoflow import Pseudoflow
 from mwuflow.maxflow.exact.residual import Residual
-from mwuflow.maxflow.exact.search_trees import search_trees
+from mwuflow.maxflow.exact.search_trees import SearchTrees
 from mwuflow.maxflow.recovery import guaranteed
 from mwuflow.peers.solvers import SCIPY
 from tests.graphs import problem_of
@@ -25,8 +25,8 @@ def by_pseudoflow(residual, way):
 ALGORITHMS = {
     "pseudoflow": lambda residual: by_pseudoflow(residual, 1),
     "mirrored": lambda residual: by_pseudoflow(residual, -1),
-    "trees": lambda residual: search_trees(residual, 1e9),
-    "blocks": lambda residual: search_trees(residual, 1e9, blocks=4),
+    "trees": lambda residual: SearchTrees(residual).run(1e9),
+    "blocks": lambda residual: SearchTrees(residual).run(1e9, blocks=4),
 }
 
 
@@ -48,7 +48,7 @@ def test_all_find_the_maximum_and_the_same_cut(family, stretch, tune):
 
 def test_budgets_are_kept():
     residual = Residual(problem_of(FAMILIES["grid2d"](5000, 3)))
-    assert search_trees(residual, 1) is None
+    assert SearchTrees(residual).run(1) is None
     assert not Pseudoflow(residual).run(1)
 
 
@@ -69,7 +69,7 @@ def test_cancelling_cycles_keeps_each_nodes_balance(nodes, seed, kind):
     rng = np.random.default_rng(seed)
     tail, head = rng.integers(0, nodes, (2, 4 * nodes))
     flow = np.where(tail == head, 0, rng.integers(-9, 10, len(tail))).astype(kind)
-    left = cycles.without_cycles(graph_of(tail, head, nodes), flow)
+    left = cycles.without_cycles(*graph_of(tail, head, nodes).graph, flow)
     change = (flow - left).astype(float)
     assert np.array_equal(np.bincount(tail, change, nodes), np.bincount(head, change, nodes))
     assert (left * flow >= 0).all() and (abs(left) <= abs(flow)).all()
@@ -81,5 +81,5 @@ def test_many_long_cycles_are_cancelled():
     """Walking round each of them would take 10¹¹ steps, far past this test's timeout."""
     node = np.arange(n := 600_000)
     problem = graph_of(np.r_[node[:-1], node[1:]], np.r_[node[1:], 0 * node[1:]], n)
-    left = cycles.without_cycles(problem, np.r_[np.full(n - 1, 10**9), np.ones(n - 1, int)])
+    left = cycles.without_cycles(*problem.graph, np.r_[np.full(n - 1, 10**9), np.ones(n - 1, int)])
     assert np.array_equal(left, np.r_[10**9 - node[:0:-1], 0 * node[1:]])

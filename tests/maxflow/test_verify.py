@@ -77,7 +77,7 @@ def test_it_imports_no_solver():
         for name in loaded
         if name.startswith(("mwuflow.maxflow.", "mwuflow.multi")) and name.count(".") > 1
     }
-    assert inside == {"result", "verify", "demands", "lanes", "prices"}
+    assert inside == {"result", "verify", "verify_cost", "demands", "lanes", "prices"}
 
 
 def test_a_small_node_is_held_to_its_capacity_beside_a_large_value():

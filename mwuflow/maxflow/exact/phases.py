@@ -46,7 +46,9 @@ def in_phases(problem: Problem, settle: Settle, every_edge: bool) -> Iterator[Ca
                 return
             earlier = recover()
             value = min(cut.capacity, _into_sinks(problem, earlier))
-            yield Candidate(found := Flow(value, partial(without_cycles, problem, earlier)), cut)
+            yield Candidate(
+                found := Flow(value, partial(without_cycles, *problem.graph, earlier)), cut
+            )
             rest = _rest(problem, earlier, cut)
             residual = Residual(rest, bound=cut_at(rest, cut.side).capacity)
     except (KeyboardInterrupt, OutOfTime):
@@ -100,7 +102,7 @@ def _rest(problem: Problem, flow: Numbers, cut: Cut) -> Problem:
 def _finish(
     problem: Problem, earlier: Numbers | None, recover: Callable[[], Numbers], cut: Cut
 ) -> Numbers:
-    flow = recover() if earlier is None else without_cycles(problem, recover())
+    flow = recover() if earlier is None else without_cycles(*problem.graph, recover())
     if problem.integral:
         return flow
     # Each saturated edge gets its very capacity, in place of that rounded to the grid.

@@ -45,8 +45,8 @@ class Residual:
             cap, back = np.where(cap > 0, math.inf, 0), np.where(back > 0, math.inf, 0)
         self._spans = spans = parts(len(tail))
         self._cursors = cursors = np.zeros((len(spans), n), np.uint32)
-        self._arc_of = np.empty(len(tail), np.uint32)  # or NONE
-        arrays = tail, head, cap, back, self.place, n, self._arc_of
+        self.arc_of = np.empty(len(tail), np.uint32)  # or NONE
+        arrays = tail, head, cap, back, self.place, n, self.arc_of
         sums = in_parallel(lambda i: _count_arcs(*spans[i], *arrays, cursors[i]), len(spans))
         supply, demand, ties, widest = zip(*sums, strict=True)
         self.ties = sum(ties)  # edges at a terminal
@@ -61,7 +61,7 @@ class Residual:
     def reset(self) -> None:
         """Take all flow off the arcs."""
         spans, cursors = self._spans, self._cursors.copy()
-        arrays, excess = (self._edges, self.arcs, self._arc_of), np.zeros(cursors.shape, np.int64)
+        arrays, excess = (self._edges, self.arcs, self.arc_of), np.zeros(cursors.shape, np.int64)
         in_parallel(lambda i: _place_arcs(*spans[i], *arrays, cursors[i], excess[i]), len(spans))
         self.excess = excess[0] if len(spans) == 1 else excess.sum(axis=0)
 
@@ -93,8 +93,8 @@ class Residual:
 
     def flow(self) -> Ints:
         """For each edge, in units. It conserves only where there is no surplus or deficit."""
-        flow = np.empty(len(self._arc_of), np.int64)
-        in_parts(_read_flow, len(flow), self._edges, self._arc_of, self.arcs, flow)
+        flow = np.empty(len(self.arc_of), np.int64)
+        in_parts(_read_flow, len(flow), self._edges, self.arc_of, self.arcs, flow)
         return flow
 
 

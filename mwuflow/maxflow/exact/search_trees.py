@@ -8,6 +8,8 @@ has no good bound elsewhere, so it runs under a budget.
 Blocks of nodes can be solved side by side first, and their trees kept (Liu and Sun, 2010).
 """
 
+from functools import partial
+
 import numpy as np
 
 from mwuflow.arrays import Bools, Ints, Rows
@@ -24,29 +26,83 @@ _NODE = np.dtype([(name, "u4") for name in ("parent", "up", "depth", "active", "
 _FIRST, _LAST, _ORPHANS, _FIRST_HEIR, _LAST_HEIR, _CLOCK, _SCANNED, _NEXT_ARC = range(8)
 
 
-def search_trees(residual: Residual, passes: float, blocks: int = 1) -> Bools | None:
-    """The nodes that reach no deficit once no more flow fits, or None if the passes ran out."""
-    n, start = residual.node_count, residual.start
-    side, waiting = np.empty(n, np.int8), np.empty(n, bool)
-    arrays = start, residual.arcs, residual.excess, side, np.empty(n, _NODE), waiting
-    clock, planted = 0, False
+class SearchTrees:
+    def __init__(self, residual: Residual) -> None:
+        n, self._residual = residual.node_count, residual
+        self._side, self._nodes, self._waiting = (
+            np.empty(n, np.int8),
+            np.empty(n, _NODE),
+            np.empty(n, bool),
+        )
+        self._clock, self._planted, self._orphans = 0, False, NONE
 
-    def solve(block: int) -> int | None:
-        first, end = n * block // blocks, n * (block + 1) // blocks
-        state = np.empty(8, np.uint32)
-        _enlist(first, end, *arrays, state, clock, planted)
+    def run(self, passes: float, blocks: int = 1) -> Bools | None:
+        """The nodes that reach no deficit once no more flow fits, or None if the passes ran out."""
+        while blocks:
+            if None in (clocks := in_parallel(partial(self._solve, passes, blocks), blocks)):
+                return None
+            blocks, self._clock, self._planted, self._orphans = blocks // 2, max(clocks), True, NONE
+        return self._side >= 0
+
+    def repair(self, changed: Bools) -> None:
+        """After a run: the excess or the arcs of these nodes have changed. Clears the marks."""
+        if self._planted and 8 * np.count_nonzero(changed) < len(changed):
+            self._clock += 1
+            self._orphans = _repair(*self._arrays, np.flatnonzero(changed), self._clock)
+        else:
+            self._planted = False
+        changed[:] = False
+
+    @property
+    def _arrays(self) -> tuple[Ints, Rows, Ints, Ints, Rows, Bools]:
+        graph = self._residual
+        return graph.start, graph.arcs, graph.excess, self._side, self._nodes, self._waiting
+
+    def _solve(self, passes: float, blocks: int, block: int) -> int | None:
+        n, start, arrays = len(self._side), self._residual.start, self._arrays
+        first, end, state = n * block // blocks, n * (block + 1) // blocks, np.empty(8, np.uint32)
+        _enlist(first, end, *arrays, state, self._clock, self._planted)
+        state[_ORPHANS] = self._orphans
         left = passes * (end - first + start.item(end) - start.item(first)) + 1
         while not _grow(first, end, *arrays, state, int(min(left, TUNING.stretch))):
             if (left := left - TUNING.stretch) <= 0:
                 return None
             checkpoint()
-        return int(state[_CLOCK])
+        return state.item(_CLOCK)
 
-    while blocks:
-        if None in (clocks := in_parallel(solve, blocks)):
-            return None
-        blocks, clock, planted = blocks // 2, max(clocks), True
-    return side >= 0
+
+@kernel
+def _repair(
+    start: Ints,
+    arcs: Rows,
+    excess: Ints,
+    side: Ints,
+    nodes: Rows,
+    waiting: Bools,
+    changed: Ints,
+    clock: int,
+) -> int:
+    """Make roots of the changed nodes that have an excess. Returns the first of the orphans."""
+    orphans = signed(NONE)
+    for u in changed:
+        waiting[u] = True
+        if excess[u]:
+            side[u], nodes[u]["parent"] = np.sign(excess[u]), ROOT
+            nodes[u]["depth"], nodes[u]["stamp"] = 1, clock
+    for u in changed:
+        for k in range(signed(start[u]) - 1, start[u + 1]):  # u itself, then its neighbours
+            v = signed(arcs[k]["to"]) if k >= start[u] else u
+            parent = nodes[v]["parent"]
+            waiting[v] |= side[v] != side[u]
+            if side[v] == 0 or parent == ORPHAN:
+                continue
+            if parent == ROOT:
+                lost = excess[v] == 0
+            else:
+                lost = side[parent] != side[v] or arcs[nodes[v]["up"]]["room"] == 0
+            if lost:
+                nodes[v]["parent"], nodes[v]["orphan"], orphans = ORPHAN, orphans, v
+    return orphans
 
 
 @kernel
@@ -64,7 +120,7 @@ def _enlist(
     planted: bool,
 ) -> None:
     """Activate the nodes that wait at a seam. At first, make each surplus and deficit a root."""
-    state[_FIRST] = state[_ORPHANS] = state[_FIRST_HEIR] = state[_SCANNED] = NONE
+    state[_FIRST] = state[_FIRST_HEIR] = state[_SCANNED] = NONE
     state[_CLOCK] = clock
     for u in span(first, first if planted else end):
         for k in range(start[u], start[u + 1] if excess[u] > 0 else start[u]):

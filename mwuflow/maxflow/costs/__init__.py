@@ -1,0 +1,1 @@
+"""The cheapest of the maximum flows, and the node prices that prove it."""

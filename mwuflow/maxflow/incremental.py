@@ -1,0 +1,160 @@
+"""`IncrementalFlow`: solve, change a little, and solve again from the flow that is there."""
+
+import math
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from mwuflow.arrays import Ints, Numbers, frozen
+from mwuflow.limits import check_limits
+from mwuflow.maxflow.bounds import first_cut
+from mwuflow.maxflow.exact.warm import Terms, WarmFlow
+from mwuflow.maxflow.front_door import answer, max_flow, prepared
+from mwuflow.maxflow.plan import Plan
+from mwuflow.maxflow.result import FlowResult, cut_amounts
+from mwuflow.network.ends import Ends, node_amounts, without_infinite
+from mwuflow.network.lookup import node_indices, refuse_overlap
+from mwuflow.network.network import Network
+from mwuflow.network.numbers import total
+from mwuflow.network.problem import Reduction
+from mwuflow.watch import Watch
+
+_MODEL = "default_capacity", "unit", "node_capacity", "directed", "lower", "cost"
+
+
+class IncrementalFlow:
+    """A maximum flow that is kept up to date. It takes the arguments of `max_flow`.
+
+    `update` changes capacities and amounts, and adds terminals. `solve` gives an ordinary exact
+    result, which later calls leave unchanged. Its value and cut come from the flow of the last
+    solve; the amount on each edge is worked out afresh when it is first read.
+    """
+
+    def __init__(
+        self,
+        graph: Any,
+        source: Any = None,
+        sink: Any = None,
+        capacity: Any = None,
+        eps: float = 0,
+        time_limit: float | None = None,
+        *,
+        supply: Any = None,
+        demand: Any = None,
+        **options: Any,
+    ) -> None:
+        if unknown := options.keys() - max_flow.__kwdefaults__.keys():  # type: ignore[union-attr]
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        check_limits(eps, time_limit, options.get("threads"))
+        model = {name: options.pop(name) for name in _MODEL if name in options}
+        question = prepared(graph, source, sink, supply, demand, capacity, **model)
+        self.network, self._ends = question
+        self._limits = time_limit, options.pop("callback", None), options.pop("threads", None)
+        self._stages = options
+        self._warm: WarmFlow | None = None
+        self._edges: tuple[Network, Reduction] | None = None
+
+    def update(
+        self,
+        *,
+        capacity: Any = None,
+        source: Any = None,
+        sink: Any = None,
+        supply: Any = None,
+        demand: Any = None,
+    ) -> None:
+        """`capacity` is as for `Network.with_capacity`. Terminals are added to those there are.
+
+        A mapping of amounts changes the nodes that it names, and an array all of them. After an
+        error nothing has changed.
+        """
+        network, ends = self.network, self._ends
+        sources, supply = self._one_end(
+            ends.sources, source, ends.supply, supply, "source", "supply"
+        )
+        sinks, demand = self._one_end(ends.sinks, sink, ends.demand, demand, "sink", "demand")
+        refuse_overlap(network.nodes, sources, sinks)
+        self.network = network if capacity is None else network.with_capacity(capacity)
+        self._ends = Ends(sources, sinks, supply, demand)
+
+    def _one_end(
+        self, nodes: Ints, more: Any, amounts: Numbers | None, given: Any, role: str, name: str
+    ) -> tuple[Ints, Numbers | None]:
+        network, added = self.network, []
+        if more is not None:
+            added.append(node_indices(network.nodes, more, role, network.shape))
+        if given is not None:
+            unlimited, amounts = without_infinite(node_amounts(network, given, name, amounts))
+            added.append(unlimited)
+            if isinstance(given, Mapping):  # a source that is given an amount is one no longer
+                nodes = np.setdiff1d(nodes, list(map(network.nodes.index, given)), True)
+        if any(map(len, added)):
+            marks = np.zeros(network.node_count, bool)
+            marks[np.concatenate([nodes, *added])] = True
+            nodes = np.flatnonzero(marks)
+        return nodes, amounts
+
+    def solve(self) -> FlowResult:
+        """The maximum flow and the minimum cut as things stand now."""
+        self.network = network = self._ends.seen_in(self.network)
+        warm, self._warm = self._warm, None  # it is of no use if this is cut short
+        if network.lower is not None or network.cost is not None:
+            return self._solve_cold()
+        if self._edges is None or self._edges[0] is not network:
+            self._edges = network, Reduction(network, self._ends.sources[:0], self._ends.sinks[:0])
+        reduction, ends, watch = self._edges[1], self._ends, Watch(*self._limits)
+        terms = Terms(reduction.problem, *reduction.at_nodes(ends), ends.integral)
+        found = None
+        if warm is not None and not (warm.has_infinite and self._may_be_unbounded(terms)):
+            with watch:
+                found = warm.solve(terms)
+        if watch.stopped == "interrupted":
+            raise KeyboardInterrupt
+        if found is None:
+            result = self._solve_cold()
+            if result.converged:
+                self._warm = WarmFlow.of(terms, reduction.problem_flow(result.flow, result.passed))
+            return result
+        self._warm = warm
+        return _result(network, ends, *reduction.cut(found[0]), found[1])
+
+    def _may_be_unbounded(self, terms: Terms) -> bool:
+        if not (len(terms.sources) and len(terms.sinks)):
+            return False
+        try:
+            problem = terms.problem._replace(sources=terms.sources, sinks=terms.sinks)
+            return first_cut(problem).capacity == math.inf
+        except ValueError:  # the cold solve words it
+            return True
+
+    def _solve_cold(self) -> FlowResult:
+        return answer(self.network, self._ends, Plan.of(0, 0, **self._stages), Watch(*self._limits))
+
+
+def _result(network: Network, ends: Ends, side: Any, in_cut: Any, value: int | None) -> FlowResult:
+    cold = cache(partial(answer, network, ends, Plan(0, small=False), Watch()))
+    side[ends.sinks] = False
+    capacity: Any = value
+    if value is None:
+        capacity = cache(lambda: total(cut_amounts(network, side, in_cut, *ends[2:])))
+    lazy: dict[str, Any] = {
+        "sources": partial(network.nodes.named, ends.sources),
+        "sinks": partial(network.nodes.named, ends.sinks),
+        "flow": lambda: cold().flow,
+        "delivery": lambda: cold().delivery,
+    }
+    return FlowResult(
+        network,
+        source_side=frozen(side.reshape(network.shape or -1)),
+        value=capacity,
+        upper_bound=capacity,
+        eps=0,
+        rounds=0,
+        node_in_cut=in_cut if in_cut is None else frozen(in_cut),
+        solved_by="presolve",
+        supply=ends.supply,
+        demand=ends.demand,
+        **lazy,
+    )
