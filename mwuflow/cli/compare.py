@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from mwuflow.cli import figures, summary
 from mwuflow.cli.exits import exit_if_stopped
-from mwuflow.cli.options import Algorithm, Ends, Reading, Stopping
+from mwuflow.cli.options import Algorithm, Ends, Reading, Stopping, Terms, without_terms
 from mwuflow.cli.output import Row, aligned, say
 from mwuflow.cli.progress import status
-from mwuflow.cli.run import Run, read_and_solve, timed_solve
+from mwuflow.cli.run import Question, Run, read_question, timed_solve
 
 if TYPE_CHECKING:
     from mwuflow.peers.timing import Timing
@@ -16,41 +16,49 @@ if TYPE_CHECKING:
 PEER_SECONDS = 60.0  # for each peer, unless --time-limit is given
 
 
-def compare(reading: Reading, ends: Ends, stopping: Stopping, algorithm: Algorithm) -> None:
+def compare(
+    reading: Reading, ends: Ends, terms: Terms, stopping: Stopping, algorithm: Algorithm
+) -> None:
     """Compare value and time with boosting alone, networkx, scipy and OR-Tools.
 
     --time-limit applies to each solver. Without it, each of the others gets a minute.
     """
     from mwuflow.peers.agreement import require_agreement
+    from mwuflow.peers.question import plain_question
     from mwuflow.peers.solvers import PEERS
     from mwuflow.peers.timing import time_peer
 
-    run = read_and_solve(reading, ends, stopping, algorithm)
+    question = read_question(reading, ends, terms)
+    without_terms(question.network, "compare")
+    run = timed_solve(question, stopping, algorithm)
     if run.result.converged:  # time it without loading the kernels, as the peers are timed
-        run = timed_solve(run.result.network, run.sources, run.sinks, stopping, algorithm)
+        run = timed_solve(question, stopping, algorithm)
     stopped, ours = run.result.stopped, {"mwuflow": run}
     time_limit = PEER_SECONDS if stopping.time_limit is None else stopping.time_limit
     timings: dict[str, Timing] = {}
     try:
         if stopped != "interrupted":
-            ours["boosting alone"] = _boosting_alone(run, stopping, algorithm, time_limit)
+            ours["boosting alone"] = _boosting_alone(question, run, stopping, algorithm, time_limit)
         for peer in () if stopped == "interrupted" else PEERS:
             with status(f"Running {peer.name}"):
-                timings[peer.name] = time_peer(peer, *run.question, time_limit)
+                timings[peer.name] = time_peer(peer, *plain_question(run.result), time_limit)
     except KeyboardInterrupt:  # the rows so far are worth printing
         stopped = "interrupted"
-    say([*aligned(summary.question_rows(run.result, *run.reasons)), "", *_table(ours, timings)])
+    say(
+        [*aligned(summary.question_rows(run.result, *question.reasons)), "", *_table(ours, timings)]
+    )
     for name, timing in timings.items():
         if timing.value is not None:
             require_agreement(run.result, timing.value, name)
     exit_if_stopped(stopped)
 
 
-def _boosting_alone(run: Run, stopping: Stopping, algorithm: Algorithm, seconds: float) -> Run:
+def _boosting_alone(
+    question: Question, run: Run, stopping: Stopping, algorithm: Algorithm, seconds: float
+) -> Run:
     limits = Stopping(stopping.allowed_gap or None, time_limit=seconds)
-    question = run.result.network, run.sources, run.sinks, limits
     for _ in range(1 if run.result.boosted else 2):  # the first run loads the kernels
-        run = timed_solve(*question, replace(algorithm, presolve=False, crossover=False))
+        run = timed_solve(question, limits, replace(algorithm, presolve=False, crossover=False))
         if run.result.stopped == "interrupted":
             raise KeyboardInterrupt
         if run.result.stopped:

@@ -45,7 +45,7 @@ def concurrent(
 
     _check_destinations(output, plot, [reading.file, demands])
     with status("Reading"):
-        network = reading.network().checked()
+        network = reading.plain_network("concurrent")
         wanted = mwuflow.read_demands(
             demands, network, encoding=reading.encoding, sheet=demands_sheet
         )

@@ -18,7 +18,7 @@ def failures(reading: Reading, ends: Ends, solving: Solving, listing: Listing) -
     """Rank the edges by the flow lost when each one fails."""
     listing.check([reading.file])
     with status("Reading"):
-        network = reading.network().checked()
+        network = reading.plain_network("failures")
         sources, sinks = ends.terminals(network)
     source, sink = ([network.nodes[node] for node in end.nodes] for end in (sources, sinks))
     with counting_solves() as callback:

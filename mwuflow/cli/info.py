@@ -56,6 +56,12 @@ def _overview(network: "Network", component: "Ints") -> Iterator[Row]:
     yield "Components", f"{len(sizes):,}{largest}"
     if network.zones is not None and network.zones.any():
         yield "Zones", f"{network.zones.sum():,}, which flow does not pass through"
+    if (amounts := network.declared_amounts) is not None:
+        yield (
+            "Terminals",
+            f"{(amounts > 0).sum():,} with a supply, {(amounts < 0).sum():,} with a demand",
+        )
+    yield from summary.term_rows(network)
     names = [str(network.nodes[i]) for i in range(min(network.node_count, _SAMPLE_NAMES))]
     yield "Node names", ", ".join(names + ["..."] * (network.node_count > len(names)))
 
@@ -85,7 +91,8 @@ def _advice(
     for heading, direction in _directions(network):
         command = ["mwuflow", "solve", *replace(reading, directed=direction).arguments(), *options]
         try:
-            choose_terminals(network.using(directed=direction))
+            if network.declared_amounts is None:
+                choose_terminals(network.using(directed=direction))
         except InputError:
             source, sink = (network.nodes[node] for node in distant_pair(network, component))
             command += [f"--source={source}", f"--sink={sink}"]

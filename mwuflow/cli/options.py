@@ -83,6 +83,17 @@ class Reading:
         options = asdict(self)  # the default capacity stays text, so that a huge integer is exact
         return mwuflow.read(options.pop("file"), **options)
 
+    def plain_network(self, command: str) -> "mwuflow.Network":
+        """For a command that knows capacities alone."""
+        return without_terms(self.network(), command).checked()
+
+
+def without_terms(network: "mwuflow.Network", command: str) -> "mwuflow.Network":
+    if network.lower_name or network.cost_name:
+        cause = f"`{command}` does not handle costs or lower bounds: use `mwuflow solve`"
+        raise InputError(cause, network.file)
+    return network
+
 
 @dataclass(frozen=True)
 class Ends:
@@ -104,6 +115,22 @@ class Ends:
         from mwuflow.network.terminals import choose_terminals
 
         return choose_terminals(network, self.source or (), self.sink or ())
+
+
+@dataclass(frozen=True)
+class Terms:
+    terminals: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A table of nodes and amounts: supplies +, demands -, or inf."),
+    ] = None
+    terminals_sheet: Sheet = None
+    lower: Annotated[
+        str | None, Option(metavar="NAME", help="The edge attribute with an arc's least flow.")
+    ] = None
+    cost: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Find the cheapest maximum flow, by this edge attribute."),
+    ] = None
 
 
 @dataclass(frozen=True)

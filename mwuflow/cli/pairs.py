@@ -44,7 +44,7 @@ def pairs(
     inputs = [reading.file, pairs_file]
     listing.check(inputs)
     with status("Reading"):
-        network = reading.network().checked()
+        network = reading.plain_network("pairs")
         listed = None
         if pairs_file is not None:
             listed = read_pairs(pairs_file, network.nodes, reading.encoding, pairs_sheet)

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from typer import Option
 
 import mwuflow
-from mwuflow.cli import figures, summary
+from mwuflow.cli import amounts, figures, summary
 from mwuflow.cli.exits import exit_if_stopped
-from mwuflow.cli.options import Algorithm, AsJson, Ends, Reading, Stopping
+from mwuflow.cli.options import Algorithm, AsJson, Ends, Reading, Stopping, Terms
 from mwuflow.cli.output import Row, aligned, say, say_json
 from mwuflow.cli.progress import status
-from mwuflow.cli.run import Run, read_and_solve
+from mwuflow.cli.run import Question, Run, read_question, timed_solve
 
 COMPARE_UP_TO = 5_000  # edges
 
@@ -37,6 +37,7 @@ Plot = Annotated[
 def solve(
     reading: Reading,
     ends: Ends,
+    terms: Terms,
     stopping: Stopping,
     algorithm: Algorithm,
     compare: Compare = None,
@@ -49,16 +50,17 @@ def solve(
     from mwuflow.formats.saving import check_savable
 
     if output is not None:
-        check_savable(output, reading.file)
+        check_savable(output, reading.file, terms.terminals)
     if plot is not None:
         from mwuflow.plot.files import check_plottable
 
-        check_plottable(plot, reading.file)
-    run = read_and_solve(reading, ends, stopping, algorithm)
+        check_plottable(plot, reading.file, terms.terminals)
+    question = read_question(reading, ends, terms)
+    run = timed_solve(question, stopping, algorithm)
     stopped, exact = run.result.stopped, None
     if compare is None:
         compare = run.result.network.edge_count <= COMPARE_UP_TO
-    if compare and stopped != "interrupted":
+    if compare and stopped != "interrupted" and not _has_lower_bounds(run):
         try:
             exact = _confirmed_by_networkx(run)
         except KeyboardInterrupt:  # our own answer is ready, and worth printing
@@ -72,43 +74,59 @@ def solve(
     if as_json:
         say_json(_record(run, exact, paths))
     else:
-        say(_report(run, exact, [output, plot]))
+        say(_report(question, run, exact, [output, plot]))
         if paths:
             say(chain([""], summary.path_lines(run.result)))
     exit_if_stopped(stopped)
 
 
+def _has_lower_bounds(run: Run) -> bool:
+    return (lower := run.result.network.lower) is not None and bool(lower.any())
+
+
 def _confirmed_by_networkx(run: Run) -> int | float:
     from mwuflow.peers.agreement import require_agreement
+    from mwuflow.peers.question import plain_question
     from mwuflow.peers.solvers import NETWORKX
 
     with status("Checking against networkx (Ctrl-C skips this)"):
-        exact = NETWORKX(*run.question)
+        exact = NETWORKX(*plain_question(run.result))
     require_agreement(run.result, exact, NETWORKX.name)
     return exact
 
 
-def _report(run: Run, exact: int | float | None, files: list[str | None]) -> list[str]:
+def _report(
+    question: Question, run: Run, exact: int | float | None, files: list[str | None]
+) -> list[str]:
     from mwuflow.network.numbers import relative_gap
 
     result = run.result
-    rows: list[Row] = [*summary.question_rows(result, *run.reasons), ("", "")]
+    rows: list[Row] = [*summary.question_rows(result, *question.reasons), ("", "")]
     rows += summary.bound_rows(result)
-    if exact is None:
+    if _has_lower_bounds(run):
+        rows.append(("networkx", "not compared, as it takes no lower bounds"))
+    elif exact is None:
         rows.append(("networkx", "not compared (--compare runs it)"))
     else:
         error = figures.percent(relative_gap(result.value, exact))
-        rows.append(("networkx", f"{figures.in_full(exact)} (exact), so the true error is {error}"))
-    rows.append(
-        summary.hedge_row(result, result.value if exact is None and result.exact else exact)
-    )
+        text = f"{figures.in_full(exact)} (exact), so the true error is {error}"
+        rows.append(("networkx", text + "; the cost is not compared" * (result.cost is not None)))
+    if result.network.lower is None:  # with them, Hedge's bounds are those of other problems
+        known = result.value if exact is None and result.exact else exact
+        rows.append(summary.hedge_row(result, known))
     rows.append(("Time", figures.duration(run.seconds)))
     rows += [("Saved", file) for file in files if file is not None]
-    return [*aligned(rows), "", *summary.bottleneck_lines(result)]
+    return [*aligned(rows), *amounts.plan_lines(result), "", *summary.bottleneck_lines(result)]
 
 
 def _record(run: Run, exact: int | float | None, paths: bool) -> dict[str, Any]:
-    from mwuflow.formats.solution.record import answer_record, path_records
+    from mwuflow.formats.solution.record import (
+        amounts_record,
+        answer_record,
+        cut_terms_record,
+        path_records,
+    )
 
-    record = answer_record(run.result) | {"networkx_value": exact, "seconds": run.seconds}
+    record = answer_record(run.result) | amounts_record(run.result) | cut_terms_record(run.result)
+    record |= {"fits": amounts.fits(run.result), "networkx_value": exact, "seconds": run.seconds}
     return record | {"paths": path_records(run.result)} if paths else record

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from mwuflow.cli import figures
+from mwuflow.cli.amounts import amount_rows
 from mwuflow.cli.output import Row, aligned
 
 if TYPE_CHECKING:
@@ -29,11 +30,9 @@ def network_rows(network: "Network") -> list[Row]:
     ]
     if (name := network.node_capacity_attribute) is not None:
         rows.append(("Node capacity", f"attribute '{name}', or unlimited without it"))
-    used = (
-        []
-        if network.capacity_attribute is None
-        else spellings(network.capacity_attribute, network.edge_attributes)
-    )
+    rows += term_rows(network)
+    chosen = filter(None, (network.capacity_attribute, network.lower_name, network.cost_name))
+    used = [spelt for name in chosen for spelt in spellings(name, network.edge_attributes)]
     if unused := [
         repr(name) for name in numeric_names(network.edge_attributes) if name not in used
     ]:
@@ -43,20 +42,26 @@ def network_rows(network: "Network") -> list[Row]:
     return rows
 
 
+def term_rows(network: "Network") -> list[Row]:
+    names = {"Lower bounds": network.lower_name, "Unit costs": network.cost_name}
+    return [(heading, f"attribute '{name}'") for heading, name in names.items() if name]
+
+
 def question_rows(
     result: "FlowResult", source_reason: str | None = None, sink_reason: str | None = None
 ) -> list[Row]:
-    return [
-        *network_rows(result.network),
-        _terminal_row("Source", result.sources, source_reason),
-        _terminal_row("Sink", result.sinks, sink_reason),
-    ]
+    ends = ("Source", result.sources, source_reason), ("Sink", result.sinks, sink_reason)
+    unlimited = [_terminal_row(*end) for end in ends if end[1]]
+    return [*network_rows(result.network), *unlimited, *amount_rows(result)]
 
 
 def bound_rows(result: "FlowResult") -> list[Row]:
     lower, upper = figures.bounds(result.value, result.upper_bound, result.gap)
     gap = "0% (this is the maximum)" if result.exact else figures.percent(result.gap)
     rows: list[Row] = [("Flow", lower), ("Upper bound", upper), ("Gap", gap)]
+    if result.cost is not None:
+        claim = "not proven the least" if result.prices is None else "the least for this flow value"
+        rows.append(("Cost", f"{figures.in_full(result.cost)} ({claim})"))
     if result.stopped:
         aim = f"eps {result.eps:g}" if result.eps else "the maximum"
         rows.append(
@@ -82,14 +87,28 @@ def hedge_row(result: "FlowResult", exact: int | float | None) -> Row:
 
 
 def bottleneck_lines(result: "FlowResult") -> list[str]:
-    """The cut's largest nodes and edges, each edge from its end on the source side."""
+    """The cut's largest parts of each kind, which add up to the upper bound."""
+    from mwuflow.formats.solution.record import cut_terms_record
+
+    terms = cut_terms_record(result)
     nodes = [(node.capacity, [str(node.name)]) for node in result.node_cut]
     edges = [(edge.capacity, [str(edge.tail), "->", str(edge.head)]) for edge in result.cut]
-    kinds = [(noun, parts) for noun, parts in (("node", nodes), ("edge", edges)) if parts]
-    if not kinds:
+    supplies = [(x, ["supply at", name]) for name, x in terms["cut_supplies"].items()]
+    demands = [(x, ["demand at", name]) for name, x in terms["cut_demands"].items()]
+    back = [(-x["lower"], [x["tail"], "->", x["head"]]) for x in terms["cut_lower_bounds"]]
+    kinds = [
+        ("{}", "node", nodes),
+        ("{}", "edge", edges),
+        ("the supply of {}", "node", supplies),
+        ("the demand of {}", "node", demands),
+        ("{} forcing flow back", "lower bound", back),
+    ]
+    if not (kinds := [kind for kind in kinds if kind[2]]):
+        if not (result.supplied and result.delivered):
+            return ["There is no supply, or no demand."]
         return ["No path with capacity leads from the source to the sink."]
-    counts = " and ".join(figures.counted(len(parts), noun) for noun, parts in kinds)
-    return [f"Bottleneck: {counts}", *(line for _, parts in kinds for line in _largest(parts))]
+    counts = " and ".join(form.format(figures.counted(len(x), noun)) for form, noun, x in kinds)
+    return [f"Bottleneck: {counts}", *(line for *_, parts in kinds for line in _largest(parts))]
 
 
 def path_lines(result: "FlowResult") -> Iterator[str]:
@@ -101,7 +120,7 @@ def path_lines(result: "FlowResult") -> Iterator[str]:
 
 
 def _largest(parts: list[tuple[int | float, list[str]]]) -> list[str]:
-    shown = heapq.nlargest(_SHOWN, parts, key=lambda part: part[0])
+    shown = heapq.nlargest(_SHOWN, parts, key=lambda part: abs(part[0]))
     rows = [("", *cells, figures.in_full(capacity)) for capacity, cells in shown]
     lines = aligned(rows, right=[len(rows[0]) - 1])
     if hidden := len(parts) - len(shown):

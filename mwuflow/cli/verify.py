@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 import mwuflow
-from mwuflow.cli import summary
+from mwuflow.cli import amounts, summary
 from mwuflow.cli.exits import ExitCode, exit_with
 from mwuflow.cli.output import aligned, say
 from mwuflow.cli.progress import status
@@ -26,4 +26,7 @@ def verify(
     except CertificateError as violation:
         exit_with(ExitCode.FAILED, f"Not valid: {solution}: {violation}")
     rows = [*summary.question_rows(result), ("", ""), *summary.bound_rows(result)]
-    say([*aligned(rows), "", "Valid: the flow is feasible, and the cut proves the upper bound."])
+    proof = "Valid: the flow is feasible, and the cut proves the upper bound."
+    if result.prices is not None:
+        proof += " The prices prove that no such flow is cheaper."
+    say([*aligned(rows), *amounts.plan_lines(result), "", proof])

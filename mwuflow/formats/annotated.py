@@ -10,7 +10,7 @@ import numpy as np
 
 from mwuflow.arrays import Ints, Numbers
 from mwuflow.errors import InputError
-from mwuflow.formats.edge_table import LOAD_COLUMNS, edge_table, node_names
+from mwuflow.formats.edge_table import LOAD_COLUMNS, edge_table, edge_terms, node_names
 from mwuflow.maxflow.result import FlowResult
 from mwuflow.multicommodity.result import ConcurrentResult
 from mwuflow.network.columns import Column, as_number, cells, entries
@@ -114,12 +114,19 @@ def _rows(attributes: Mapping[str, Column], length: int) -> list[Row]:
 
 def _graph(result: Answer) -> Row:
     added: Row = {"flow_value": result.value, "upper_bound": result.upper_bound}
-    if isinstance(result, FlowResult) and len(result.sources) == len(result.sinks) == 1:
-        added |= {"source": str(result.sources[0]), "sink": str(result.sinks[0])}
+    if isinstance(result, FlowResult):
+        unlimited = result.supply is None and result.demand is None
+        if unlimited and len(result.sources) == len(result.sinks) == 1:
+            added |= {"source": str(result.sources[0]), "sink": str(result.sinks[0])}
+        if result.cost is not None:
+            added["flow_cost"] = result.cost
     if result.network.node_capacity is not None:
         added["node_capacity"] = "capacity"
     rows = _rows({name: [value] for name, value in result.network.graph_attributes.items()}, 1)
-    vacate(rows, *(name for name in ("source", "sink", "node_capacity") if name not in added))
+    vacate(
+        rows,
+        *(name for name in ("source", "sink", "node_capacity", "flow_cost") if name not in added),
+    )
     for name, value in added.items():
         add(rows, name, [value])
     return rows[0]
@@ -135,7 +142,13 @@ def _nodes(result: Answer, names: list[str]) -> list[Row]:
     if result.network.node_capacity is not None:
         add(nodes, "capacity", result.network.node_capacity.tolist())
     if isinstance(result, FlowResult):
-        add(nodes, "source_side", result.source_side.astype(int).tolist())
+        add(nodes, "source_side", result.side.astype(int).tolist())
+        for name, amounts in {"supply": result.supply, "demand": result.demand}.items():
+            if amounts is not None:
+                add(nodes, name, amounts.tolist())
+        if result.delivery is not None:
+            add(nodes, "supplied", result.supplied.array.tolist())
+            add(nodes, "delivered", result.delivered.array.tolist())
         if result.node_in_cut is not None:
             add(nodes, "in_cut", result.node_in_cut.astype(int).tolist())
     return nodes
@@ -150,8 +163,8 @@ def _edge_columns(result: Answer, doubled: Ints) -> dict[str, Numbers]:
         lane = result.lanes.of_dart[np.r_[2 * np.arange(network.edge_count), 2 * doubled + 1]]
         return {name: getattr(result, f"lane_{name}")[lane] for name in LOAD_COLUMNS}
     table, columns = edge_table(result), {}
-    against, cut_against = result.flow[doubled] < 0, ~result.source_side[network.tail[doubled]]
+    against, cut_against = result.flow[doubled] < 0, ~result.side[network.tail[doubled]]
     for name, moves in {"flow": against, "utilisation": against, "in_cut": cut_against}.items():
         columns[name] = np.r_[table[name], np.where(moves, np.abs(table[name][doubled]), 0)]
         columns[name][doubled[moves]] = 0
-    return columns
+    return columns | {name: np.r_[x, x[doubled]] for name, x in edge_terms(network).items()}

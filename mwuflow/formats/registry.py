@@ -39,8 +39,8 @@ FORMATS = {
     "tntp": Format("tntp.links:read_tntp", (".tntp",), rb"(?im)^[ \t]*<NUMBER OF "),
     "dimacs": Format(
         "dimacs:read_dimacs",
-        (".max", ".dimacs", ".dmx", ".dmf"),
-        rb"(?im)^[ \t]*p[ \t]+max[ \t]+\d+\s+\d",
+        (".max", ".min", ".dimacs", ".dmx", ".dmf"),
+        rb"(?im)^[ \t]*p[ \t]+(max|min)[ \t]+\d+\s+\d",
     ),
     "gml": Format(
         "gml.graph:read_gml",
@@ -66,6 +66,8 @@ def read(
     default_capacity: Number | None = None,
     unit: bool = False,
     node_capacity: str | None = None,
+    lower: str | None = None,
+    cost: str | None = None,
     directed: bool | None = None,
     by_id: bool = False,
     encoding: str | None = None,
@@ -103,6 +105,8 @@ def read(
         unit=unit,
         node_capacity=node_capacity,
         directed=directed,
+        lower=lower,
+        cost=cost,
     )
 
 

@@ -49,9 +49,9 @@ def save(result: Any, path: str | os.PathLike[str]) -> None:
         write(stream, result)
 
 
-def check_savable(file: str, graph_file: str) -> None:
+def check_savable(file: str, *inputs: str | None) -> None:
     """Raise now what `save` would raise after a long solve."""
-    destination(file, [graph_file])
+    destination(file, inputs)
     _writer(file, WRITERS)
 
 

@@ -27,9 +27,9 @@ def save(figure: "Figure", file: File, inputs: Iterable[str | None] = (), dpi: i
         figure.savefig(stream.buffer, format=kind, dpi=dpi)
 
 
-def check_plottable(file: str, input_file: str | None) -> None:
+def check_plottable(file: str, *inputs: str | None) -> None:
     """Raise now what drawing and saving would raise after a long run."""
-    destination(file, [input_file])
+    destination(file, inputs)
     _kind(file)
     load_matplotlib()
 

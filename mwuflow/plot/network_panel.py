@@ -47,6 +47,8 @@ def _draw_nodes(axes: Axes, scene: Scene, view: View) -> None:
         dots(view.guessed, size + 8, fc="white", ec=FAINT, label="No coordinates: place guessed")
     dots(_rows(view, scene.highlight_nodes), 170, fc="none", ec=HIGHLIGHT, linewidths=3)
     for (role, nodes), (shape, colour) in zip(scene.marks.items(), cycle(MARKERS)):
+        if not len(nodes):
+            continue
         rows = _rows(view, nodes)
         who = scene.network.nodes[nodes[0]] if len(nodes) == 1 else f"{len(nodes):,} nodes"
         label = literal(f"{role}: {who}", 36) + ("" if len(rows) else " (out of view)")

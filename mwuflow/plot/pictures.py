@@ -26,25 +26,47 @@ ARROW_FROM = 0.01  # of utilisation: an approximate flow trickles almost everywh
 
 
 def flow(result: FlowResult | ConcurrentResult, file: File | None = None) -> "Figure":
-    """A maximum flow with its cut and terminals, beside its bounds if it took any rounds."""
+    """A maximum flow with its cut and terminals, beside its bounds if it took any rounds.
+
+    A grid in two dimensions is drawn as its image, with the outline of the cut.
+    """
     if isinstance(result, ConcurrentResult):
         return concurrent(result, file)
     _check_kind(result, FlowResult, "max_flow or concurrent_flow (of failures, draw .intact)")
+    title = f"Maximum flow {_short(result.value)}"
+    if not result.exact:
+        title = f"Flow {_short(result.value)}, upper bound {_short(result.upper_bound)}"
+    if result.cost is not None:
+        title += f", cost {_short(result.cost)}"
+    if result.source_side.ndim == 2:
+        return _outline(result, file, title)
     table, index = edge_table(result), result.network.nodes.index
+    marks = {"Source": list(map(index, result.sources)), "Sink": list(map(index, result.sinks))}
+    for role, amounts in {"Supply": result.supply, "Demand": result.demand}.items():
+        marks[role] = [] if amounts is None else np.flatnonzero(amounts).tolist()
     visible = (table["utilisation"] >= ARROW_FROM) | (table["capacity"] == math.inf)
     scene = Scene(
         result.network,
         table["capacity"],
         table["utilisation"],
         table["in_cut"].astype(bool),
-        {"Source": list(map(index, result.sources)), "Sink": list(map(index, result.sinks))},
+        marks,
         highlight_nodes=[node.node for node in result.node_cut],
         direction=np.where(visible, result.flow, 0),
     )
-    title = f"Maximum flow {_short(result.value)}"
-    if not result.exact:
-        title = f"Flow {_short(result.value)}, upper bound {_short(result.upper_bound)}"
     return network(scene, file, history=_from_start_to_answer(result), title=title)
+
+
+@plain_text()
+def _outline(result: FlowResult, file: File | None, title: str) -> "Figure":
+    figure = new_figure(8, 6.5)
+    from mwuflow.plot.grid_panel import draw_grid  # once matplotlib is known to be there
+
+    draw_grid(figure.subplots(), result.network.image, result.source_side)
+    figure.suptitle(literal(title))
+    if file is not None:
+        save(figure, file)
+    return figure
 
 
 def concurrent(result: ConcurrentResult, file: File | None = None) -> "Figure":
@@ -125,6 +147,6 @@ def regret(curves: Mapping[str, "Curve"], file: File | None = None, *, title: st
 
 
 def _short(amount: Number) -> str:
-    if 1e6 <= amount < 1e15:
+    if 1e6 <= abs(amount) < 1e15:
         return f"{amount:,.0f}"
-    return f"{amount:,.7g}" if amount < 1e300 else f"{Decimal(amount):.6e}"
+    return f"{amount:,.7g}" if abs(amount) < 1e300 else f"{Decimal(amount):.6e}"

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mwuflow.arrays import Bools, frozen
+from mwuflow.arrays import Bools, Numbers, frozen
 from mwuflow.checking import verify
 from mwuflow.errors import CertificateError, InputError
 from mwuflow.formats.digits import unlimited_digits
@@ -17,8 +17,10 @@ from mwuflow.formats.edge_table import node_names
 from mwuflow.formats.registry import read
 from mwuflow.formats.solution.record import answer_record
 from mwuflow.formats.solution.syntax import parse_solution
+from mwuflow.formats.solution.writer import NODE_NUMBERS
 from mwuflow.maxflow.result import Boosted, FlowResult
 from mwuflow.network.convert import as_network
+from mwuflow.network.ends import Ends
 from mwuflow.network.network import Network
 from mwuflow.network.numbers import pack
 
@@ -70,7 +72,7 @@ def _network(graph: Any, **options: Any) -> Network:
 def _result(record: dict[str, Any], network: Network, index: Index, file: str) -> FlowResult:
     def nodes(field: str) -> list[Any]:
         if None in (found := list(map(index, record[field]))):
-            name = record[field][found.index(None)]
+            name = list(record[field])[found.index(None)]
             raise InputError(f"{field} has the node {name!r}, which the graph lacks", file)
         return found
 
@@ -79,19 +81,36 @@ def _result(record: dict[str, Any], network: Network, index: Index, file: str) -
         marks[nodes(field)] = True
         return frozen(marks)
 
+    def numbers(field: str) -> Numbers | None:
+        if record[field] is None:
+            return None
+        given = pack(list(record[field].values()) or [0])
+        spread = np.zeros(network.node_count, given.dtype)
+        spread[nodes(field)] = given
+        return frozen(spread)
+
     saved = [edge["flow"] for edge in record["edges"]]
     if (flow := pack(saved)).tolist() != saved:
         cause = "its flows hold NaN, or mix fractions with huge integers"
         raise InputError(f"the solution is malformed: {cause}", file)
     hedge = record.get("boosted")
     may_cut_nodes = network.node_capacity is not None or record["cut_nodes"]
-    sources, sinks = np.array(nodes("sources")), np.array(nodes("sinks"))
+    sources, sinks = np.array(nodes("sources"), np.intp), np.array(nodes("sinks"), np.intp)
+    terms: dict[str, Any] = {field: numbers(field) for field in NODE_NUMBERS}
+    ends = Ends(sources, sinks, terms["supply"], terms["demand"])
+    if ends.supply is not None or ends.demand is not None:
+        taken = (
+            numbers("delivered")
+            if record["delivered"]
+            else np.zeros(network.node_count, flow.dtype)
+        )
+        terms["delivery"] = taken
     return FlowResult(
-        network.between(sources, sinks),
+        ends.seen_in(network),
         sources=network.nodes.named(sources),
         sinks=network.nodes.named(sinks),
         flow=frozen(flow),
-        source_side=marked("source_side"),
+        source_side=marked("source_side").reshape(network.shape or -1),
         value=record["value"],
         upper_bound=_bound(record),
         eps=record["eps"],
@@ -101,6 +120,8 @@ def _result(record: dict[str, Any], network: Network, index: Index, file: str) -
         node_in_cut=marked("cut_nodes") if may_cut_nodes else None,
         solved_by=record.get("solved_by"),
         boosted=Boosted(hedge["value"], _bound(hedge), hedge["rounds"]) if hedge else None,
+        cost=record["cost"],
+        **terms,
     )
 
 
@@ -155,6 +176,10 @@ def _check_derived_fields(record: dict[str, Any], result: FlowResult, index: Ind
     cut = zip(result.cut, derived["cut"], strict=True)
     if listed != [(find(edge.tail), find(edge.head), row["capacity"]) for edge, row in cut]:
         raise CertificateError("the listed cut is not the edges that leave the source side")
+    for field in ("supplied", "delivered") if record["version"] == 2 else ():
+        given = {index(name): amount for name, amount in record[field].items()}
+        if given != {find(name): amount for name, amount in getattr(result, field).items()}:
+            raise CertificateError(f"the amounts listed as {field} are not those of the flow")
     for field in ("gap", "exact", "converged"):
         if record[field] != derived[field]:
             raise CertificateError(f"{field} is given as {record[field]}, but is {derived[field]}")

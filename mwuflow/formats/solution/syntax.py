@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from mwuflow.errors import InputError
 from mwuflow.formats.json_text import parse_json
-from mwuflow.formats.solution.writer import KIND, VERSION
+from mwuflow.formats.solution.writer import KIND, NODE_NUMBERS, VERSIONS
 from mwuflow.formats.text import load_text
 from mwuflow.watch import StopReason
 
@@ -22,6 +22,7 @@ _READING = {
     "directed": _FLAG | _NULL,
 }
 _IF_CHOSEN: dict[str, Any] = {"columns": [_TEXT], "encoding": _TEXT, "sheet": _TEXT | {int}}
+_IF_CHOSEN |= {"lower": _TEXT, "cost": _TEXT}
 _STAGES: dict[str, Any] = {  # which 0.1 did not record
     "solved_by": _TEXT,
     "boosted": {"value": _NUMBER, "upper_bound": _NUMBER | _NULL, "rounds": {int}},
@@ -45,16 +46,20 @@ _SOLUTION = {
     "source_side": [_TEXT],
     "edges": [{"tail": _TEXT, "head": _TEXT, "flow": _NUMBER}],
 }
+_AMOUNTS = {key: {dict} | _NULL for key in NODE_NUMBERS} | {"supplied": {dict}, "delivered": {dict}}
+_TERMS = _AMOUNTS | {"cost": _NUMBER | _NULL}  # version 2
 
 
 def parse_solution(file: str) -> dict[str, Any]:
     record = parse_json(load_text(file))
     if not isinstance(record, dict) or record.get("format") != KIND:
         raise InputError("this is not a saved solution: write one with --output FILE.json", file)
-    if (version := record.get("version")) != VERSION:
-        cause = f"its format version is {version!r:.40}, and this mwuflow reads version {VERSION}"
+    if (version := record.get("version")) not in VERSIONS:
+        cause = f"its format version is {version!r:.40}, and this mwuflow reads versions 1 and 2"
         raise InputError(cause, file)
-    if fault := _misfit(record, _SOLUTION) or _out_of_range(record):
+    shape = _SOLUTION | _TERMS if version == 2 else _SOLUTION
+    record |= dict.fromkeys(_TERMS.keys() - shape.keys())
+    if fault := _misfit(record, shape) or _out_of_range(record):
         raise InputError(f"the solution is malformed: {fault.lstrip('.')}", file)
     reading = {option: record["reading"].get(option) for option in _READING | _IF_CHOSEN}
     return record | {"reading": reading}
@@ -79,11 +84,19 @@ def _out_of_range(record: dict[str, Any]) -> str | None:
     if not 0 <= record["eps"] < 1:
         return "eps must be 0 or more and below 1"
     for option, shape in _IF_CHOSEN.items():
-        if (given := record["reading"].get(option)) and (fault := _misfit(given, shape)):
+        if (given := record["reading"].get(option)) is not None and (
+            fault := _misfit(given, shape)
+        ):
             return f"reading.{option}{fault}"
     for key, shape in _STAGES.items():
         if record.get(key) is not None and (fault := _misfit(record[key], shape)):
             return f"{key}{fault}"
     if record["stopped"] not in (None, *get_args(StopReason)):
         return f"stopped cannot be {record['stopped']!r:.40}"
-    return None if record["sources"] and record["sinks"] else "it needs a source and a sink"
+    for key in _AMOUNTS:
+        for name, number in (record[key] or {}).items():
+            if type(number) not in _NUMBER or number != number:
+                return f"{key} of {name!r:.40} cannot be {json.dumps(number):.40}"
+    ends = ("sources", "supply"), ("sinks", "demand")
+    complete = all(record[nodes] or record[amounts] is not None for nodes, amounts in ends)
+    return None if complete else "it needs a source and a sink"
