@@ -113,7 +113,7 @@ def bottleneck_lines(result: "FlowResult") -> list[str]:
 
 def path_lines(result: "FlowResult") -> Iterator[str]:
     """Every path as it is found, so the column of amounts has to be sized beforehand."""
-    yield "Paths, largest first:" if result.value else "Paths: none"
+    yield "Paths, largest first:" if result.value > 0 else "Paths: none"
     width = max(len(figures.rounded(result.value)), 0 if isinstance(result.value, int) else 10)
     for path in result.paths():
         yield f"  {figures.rounded(path.amount):>{width}}  {' -> '.join(map(str, path.nodes))}"

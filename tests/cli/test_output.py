@@ -110,7 +110,7 @@ def test_verify_needs_no_options_and_no_solver(command, tmp_path, monkeypatch, o
         (lambda s: s.update(source_side=["s"]), 1, "the cut's capacity is 4"),
         (lambda s: s.update(cut=[]), 1, "listed cut"),
         (lambda s: s.update(gap=0.5), 1, "gap is given as 0.5"),
-        (lambda s: s.update(version=2), 2, "version is 2"),
+        (lambda s: s.update(version=3), 2, "version is 3"),
         (lambda s: s.pop("format"), 2, "not a saved solution"),
         (lambda s: s.pop("value"), 2, "malformed: value is missing"),
         (lambda s: s["edges"][1].update(flow="2"), 2, 'edges[1].flow cannot be "2"'),
