@@ -17,10 +17,14 @@ class Tuning:
     tied_share: float = 0.1  # terminal edges for each node, from which paths count as short
     closure_degree: float = 16  # arcs at a node, from which a one-way graph is left to pseudoflow
     flat_depth: float = 0.25  # depth over √nodes, from which a graph is flat like an image
-    weak_share: float = 0.03  # of edges under a thirtieth of the median, which hints at a thin cut
+    weak_share: float = 0.03  # of edges far under the median, which hints at a thin cut
+    weak_ratio: int = 30  # how far
+    chain_degree: float = 2.2  # arcs at a node, below which a graph is mostly chains
+    far_apart: float = 1 / 16  # of all nodes: the distance in memory that makes an edge scattered
     tree_passes: float = 20  # of the search trees, before pseudoflow takes over
+    one_way_tree_passes: float = 6
     pseudoflow_passes: float = 70  # before boosting takes over
-    one_way_passes: float = 3000  # the same where most edges are one-way, which boosting is slow on
+    one_way_passes: float = 300  # the same in a shallow one-way graph, which boosting is slow on
     least_steps: int = 5_000_000  # of pseudoflow: boosting is not worth starting for less
     relabel_passes: float = 2  # in which pseudoflow must get nearer to a deficit, or label anew
     roomy_leap: float = 200  # between the edges that are contracted and the next roomiest
@@ -49,7 +53,7 @@ class Tuning:
 
     # Cost scaling.
     cost_bits: int = 4  # by which each phase divides ε
-    cost_relabels: float = 1  # for each node, between two updates of all prices
+    cost_relabels: float = 2  # for each node, between two updates of all prices
     cost_ranks: int = 4  # for each node: how many steps of ε such an update looks ahead
 
     # Dividing the work.

@@ -50,7 +50,7 @@ class IncrementalFlow:
         check_limits(eps, time_limit, options.get("threads"))
         model = {name: options.pop(name) for name in _MODEL if name in options}
         question = prepared(graph, source, sink, supply, demand, capacity, **model)
-        self.network, self._ends = question
+        self._network, self._ends = question
         self._limits = time_limit, options.pop("callback", None), options.pop("threads", None)
         self._stages = options
         self._warm: WarmFlow | None = None
@@ -70,19 +70,19 @@ class IncrementalFlow:
         A mapping of amounts changes the nodes that it names, and an array all of them. After an
         error nothing has changed.
         """
-        network, ends = self.network, self._ends
+        network, ends = self._network, self._ends
         sources, supply = self._one_end(
             ends.sources, source, ends.supply, supply, "source", "supply"
         )
         sinks, demand = self._one_end(ends.sinks, sink, ends.demand, demand, "sink", "demand")
         refuse_overlap(network.nodes, sources, sinks)
-        self.network = network if capacity is None else network.with_capacity(capacity)
+        self._network = network if capacity is None else network.with_capacity(capacity)
         self._ends = Ends(sources, sinks, supply, demand)
 
     def _one_end(
         self, nodes: Ints, more: Any, amounts: Numbers | None, given: Any, role: str, name: str
     ) -> tuple[Ints, Numbers | None]:
-        network, added = self.network, []
+        network, added = self._network, []
         if more is not None:
             added.append(node_indices(network.nodes, more, role, network.shape))
         if given is not None:
@@ -98,7 +98,7 @@ class IncrementalFlow:
 
     def solve(self) -> FlowResult:
         """The maximum flow and the minimum cut as things stand now."""
-        self.network = network = self._ends.seen_in(self.network)
+        self._network = network = self._ends.seen_in(self._network)
         warm, self._warm = self._warm, None  # it is of no use if this is cut short
         if network.lower is not None or network.cost is not None:
             return self._solve_cold()
@@ -130,7 +130,9 @@ class IncrementalFlow:
             return True
 
     def _solve_cold(self) -> FlowResult:
-        return answer(self.network, self._ends, Plan.of(0, 0, **self._stages), Watch(*self._limits))
+        return answer(
+            self._network, self._ends, Plan.of(0, 0, **self._stages), Watch(*self._limits)
+        )
 
 
 def _result(network: Network, ends: Ends, side: Any, in_cut: Any, value: int | None) -> FlowResult:

@@ -21,8 +21,6 @@ from mwuflow.maxflow.exact.search_trees import SearchTrees
 from mwuflow.network.problem import Problem
 from mwuflow.tuning import TUNING
 
-MOST_BLOCKS = 8
-
 
 def presolve(problem: Problem, every_edge: bool = True) -> Iterator[Candidate]:
     roomy = roomy_capacity(problem)
@@ -40,37 +38,31 @@ class _Glance(NamedTuple):
 
     one_way: bool = False  # most of them are
     scattered: bool = False  # most of them join nodes far apart in memory
-    thin: bool = True  # they form chains, or some are far weaker than the rest
+    thin: bool = False  # they form chains, or some are far weaker than the rest
+    short_paths: bool = True  # many nodes are tied to a terminal
 
 
 _UNSEEN = _Glance()
 
 
 def _settle(residual: Residual) -> Bools | None:
-    n, edges = residual.node_count, len(residual.problem.tail)
-    small = edges < TUNING.small_edges
+    n, small = residual.node_count, len(residual.problem.tail) < TUNING.small_edges
     glance = _UNSEEN if small else _glance(residual)
-    closure = glance.one_way and len(residual.arcs) > TUNING.closure_degree * n
-    if small or (residual.ties >= TUNING.tied_share * n and not closure):
-        blocks = 1 if glance.one_way or glance.scattered else edges // TUNING.block_edges or 1
-        blocks = min(1 << blocks.bit_length() - 1, MOST_BLOCKS)
-        passes = TUNING.tree_passes / (3 if glance.one_way else 1)
-        if (side := SearchTrees(residual).run(passes, blocks)) is not None:
+    if small or glance.short_paths:
+        passes = TUNING.one_way_tree_passes if glance.one_way else TUNING.tree_passes
+        in_blocks = not (small or glance.one_way or glance.scattered)
+        if (side := _by_trees(residual, passes, in_blocks)) is not None:
             return side
-        glance = glance._replace(thin=False)
-        residual.reset()  # pseudoflow is far slower after search trees than from the start
     way = 1 if residual.excess.sum() <= 0 else -1
-    pseudoflow, passes = Pseudoflow(residual, way), TUNING.pseudoflow_passes
+    pseudoflow = Pseudoflow(residual, way)
     flat = pseudoflow.depth >= TUNING.flat_depth * n**0.5
-    if flat and glance.thin:
+    passes = TUNING.one_way_passes if glance.one_way and not flat else TUNING.pseudoflow_passes
+    if flat and glance.thin and not glance.short_paths:
         del pseudoflow
-        if (side := SearchTrees(residual).run(TUNING.tree_passes)) is not None:
+        if (side := _by_trees(residual, TUNING.tree_passes)) is not None:
             return side
-        residual.reset()
         pseudoflow, passes = Pseudoflow(residual, way), TUNING.tree_passes
-    if glance.one_way:
-        passes = TUNING.one_way_passes
-    elif flat and glance.scattered:
+    if flat and glance.scattered and not glance.one_way:
         passes = 0
     if not pseudoflow.run(max(passes, TUNING.least_steps / (residual.size + 1))):
         return None
@@ -80,19 +72,25 @@ def _settle(residual: Residual) -> Bools | None:
     return pseudoflow.cut_off
 
 
+def _by_trees(residual: Residual, passes: float, in_blocks: bool = False) -> Bools | None:
+    if (side := SearchTrees(residual).run(passes, in_blocks)) is None:
+        residual.reset()  # pseudoflow is far slower after search trees than from the start
+    return side
+
+
 def _glance(residual: Residual) -> _Glance:
     (tail, head, cap, back), n = residual.problem.sample(), residual.node_count
     tail, head = (residual.place[end].astype(np.int64) for end in (tail, head))
     inner = (np.maximum(tail, head) < n) & ((cap > 0) | (back > 0))
     if not inner.any():
         return _UNSEEN
-    widths = np.sort(np.maximum(cap, back)[inner])
-    weak = (
-        30 * np.asarray(widths[int(TUNING.weak_share * len(widths))]).item()
-        <= widths[len(widths) // 2]
-    )
+    widths, degree = np.sort(np.maximum(cap, back)[inner]), len(residual.arcs) / n
+    weak, usual = (widths.item(int(share * len(widths))) for share in (TUNING.weak_share, 0.5))
+    one_way = np.mean((np.minimum(cap, back) == 0)[inner]) > 0.5
+    closure = one_way and degree > TUNING.closure_degree
     return _Glance(
-        one_way=np.mean((np.minimum(cap, back) == 0)[inner]) > 0.5,
-        scattered=np.mean(np.abs(tail - head)[inner] > n / 16) > 0.5,
-        thin=weak or len(residual.arcs) < 2.2 * n,
+        one_way=one_way,
+        scattered=np.mean(np.abs(tail - head)[inner] > TUNING.far_apart * n) > 0.5,
+        thin=TUNING.weak_ratio * weak <= usual or degree < TUNING.chain_degree,
+        short_paths=residual.ties >= TUNING.tied_share * n and not closure,
     )

@@ -114,7 +114,7 @@ class FlowResult:
         nodes = _terminals(ends.sources, ends.supply)
         given[nodes] = (self.delivered.array - self._inflow)[nodes]
         if ends.supply is not None and given.dtype.kind == "f":  # a sum's rounding is no amount
-            limited = np.setdiff1d(nodes, ends.sources)
+            limited = np.setdiff1d(nodes, ends.sources, assume_unique=True)
             amount, limit = np.maximum(given[limited], 0), ends.supply[limited]
             given[limited] = np.where(amount >= limit * (1 - 1e-12), limit, amount)
         return Amounts(self.network.nodes, nodes, given)
@@ -217,7 +217,11 @@ def _plain(network: Network, amounts: Numbers) -> list[Number]:
 
 
 def _terminals(unlimited: Ints, amounts: Numbers | None) -> Ints:
-    return np.sort(unlimited) if amounts is None else np.union1d(unlimited, np.flatnonzero(amounts))
+    if amounts is None:
+        return np.sort(unlimited)
+    marks = amounts != 0
+    marks[unlimited] = True
+    return np.flatnonzero(marks)
 
 
 def cost_of(network: Network, flow: Numbers) -> Number:

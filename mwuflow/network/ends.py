@@ -54,7 +54,7 @@ def _one_end(
         return node_indices(network.nodes, nodes, role, network.shape), None
     found = NO_NODES if nodes is None else node_indices(network.nodes, nodes, role, network.shape)
     unlimited, finite = without_infinite(node_amounts(network, amounts, name))
-    return np.union1d(found, unlimited) if len(unlimited) else found, finite
+    return np.r_[found, np.setdiff1d(unlimited, found, assume_unique=True)], finite
 
 
 def without_infinite(amounts: Numbers) -> tuple[Ints, Numbers]:
@@ -73,7 +73,7 @@ def node_amounts(network: Network, given: Any, name: str, rest: Numbers | None =
     elif hasattr(given, "items") and not hasattr(given, "columns"):
         places = np.array([nodes.index(node) for node, _ in given.items()], np.intp)
         column = [amount for _, amount in given.items()]
-        if len(np.unique(places)) < len(places):
+        if np.bincount(places, minlength=1).max() > 1:
             twice = nodes[int(np.bincount(places).argmax())]
             raise InputError(f"the {name} names the node {twice!r} twice: add up its amounts")
     else:

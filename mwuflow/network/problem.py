@@ -140,6 +140,13 @@ class Reduction:
         whole[self._doubled] += second
         return whole
 
+    def carriers(self, flow: Numbers) -> Ints:
+        """For each of the network's edges, the problem's edge that has its flow."""
+        carrier = np.arange(m := self._network.edge_count)
+        second = np.flatnonzero(flow[m : m + len(self._doubled)])
+        carrier[self._doubled[second]] = m + second
+        return carrier
+
     def edge_flow(self, flow: Numbers) -> Numbers:
         """The problem's flow on the network's edges."""
         m = self._network.edge_count

@@ -1,7 +1,7 @@
 """`failures`: the flow that is lost when each edge fails alone."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from mwuflow.arrays import Number
 from mwuflow.limits import check_limits
 from mwuflow.maxflow.front_door import quickest
-from mwuflow.maxflow.result import FlowResult, cut_amounts
+from mwuflow.maxflow.result import FlowResult
 from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
 from mwuflow.network.network import Capacity, Network
@@ -22,8 +22,8 @@ class Failure(NamedTuple):
     edge: int  # its place in the input
     tail: Hashable
     head: Hashable
-    lost: Number  # proven; with eps, the true loss may be as much as `lost_at_most`
-    lost_at_most: Number
+    lost: Number
+    lost_at_most: Number  # the same, since every loss is exact
     remaining: Number  # a flow that still gets through
 
 
@@ -59,7 +59,8 @@ def failures(
 ) -> Failures:
     """Rank the edges by how much the maximum flow falls when each one fails alone.
 
-    The terminals are as in `max_flow`, and the other arguments as in `max_flows`.
+    The terminals are as in `max_flow`, and the other arguments as in `max_flows`. The losses are
+    exact whatever `eps` allows, because that is the quickest way to find them.
     """
     crew = Workers(workers, executor, scheduler)
     check_limits(eps)
@@ -67,29 +68,18 @@ def failures(
         capacity, default_capacity=default_capacity, unit=unit, node_capacity=node_capacity
     )
     sources, sinks = terminals(network.nodes, source, sink)
-    intact = quickest(network, sources, sinks, eps, workers)
-    network = intact.network
+    plain = replace(network, lower_name=None, cost_name=None) if network.cost_name else network
+    intact = quickest(plain, sources, sinks, 0, workers)
     # An edge of a minimum cut loses just its capacity, and an idle edge loses nothing.
-    full = {edge.edge: edge.capacity for edge in intact.cut} if intact.exact else {}
-    doubtful = [edge for edge in np.flatnonzero(intact.flow).tolist() if edge not in full]
-    cut = cut_amounts(network, intact.side, intact.node_in_cut)
-    asked = Question(sources, sinks, eps, baseline=None if network.integral else cut)
+    losses = {edge.edge: edge.capacity for edge in intact.cut}
+    doubtful = [edge for edge in np.flatnonzero(intact.flow).tolist() if edge not in losses]
     with crew.holding(network, len(doubtful), callback) as ask:
-        answers = ask([asked._replace(failed_edge=edge) for edge in doubtful])
-
+        answers = ask([Question(sources, sinks, 0, failed_edge=edge) for edge in doubtful])
+    losses |= {edge: answer.lost for edge, answer in zip(doubtful, answers, strict=True)}
     rows = [
-        Failure(edge, *network.edge_ends(edge), amount, amount, intact.upper_bound - amount)
-        for edge, amount in full.items()
+        Failure(edge, *network.edge_ends(edge), lost, lost, max(intact.value - lost, 0 * lost))
+        for edge, lost in losses.items()
+        if lost
     ]
-    carried = np.abs(intact.flow).tolist()
-    for edge, answer in zip(doubtful, answers, strict=True):
-        if not (intact.exact and answer.value == answer.upper_bound):
-            least, most = intact.value - answer.upper_bound, intact.upper_bound - answer.value
-        elif network.integral:
-            least = most = intact.upper_bound - answer.upper_bound
-        else:
-            least = most = min(answer.fall, carried[edge])
-        if most > 0:
-            rows.append(Failure(edge, *network.edge_ends(edge), max(least, 0), most, answer.value))
-    rows.sort(key=lambda row: (-row.lost, -row.lost_at_most, row.edge))
+    rows.sort(key=lambda row: (-row.lost, row.edge))
     return Failures(intact, rows, len(doubtful))

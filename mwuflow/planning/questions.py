@@ -1,21 +1,19 @@
 """What travels to a worker and back, and what the worker does with it."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Floats, Ints, Number
+from mwuflow.arrays import Bools, Ints, Number
 from mwuflow.errors import InputError
 from mwuflow.maxflow.front_door import quickest
-from mwuflow.maxflow.incremental import IncrementalFlow
-from mwuflow.maxflow.result import FlowResult, cut_amounts
+from mwuflow.maxflow.result import FlowResult
 from mwuflow.network.capacities import USUAL_NAME, CapacityRule
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import Nodes
-from mwuflow.network.numbers import total
+from mwuflow.planning.detours import Detours
 
 
 class Question(NamedTuple):
@@ -24,14 +22,13 @@ class Question(NamedTuple):
     eps: float
     failed_edge: int | None = None
     watched: Ints | None = None  # nodes whose side of the cut is wanted
-    baseline: Floats | None = None  # the capacities in a cut to compare with
 
 
 class Answer(NamedTuple):
     value: Number
     upper_bound: Number
     on_source_side: Bools | None  # for each watched node
-    fall: Number = 0  # from the baseline
+    lost: Number = 0  # with a failed edge
 
 
 class Refused(Exception):
@@ -40,6 +37,8 @@ class Refused(Exception):
 
 def slim(network: Network) -> Network:
     """The same capacities in plain arrays, without names or anything else that may not pickle."""
+    if network.lower is not None and network.lower.any():
+        raise InputError("pairs and failures do not take lower bounds", network.file)
     if network.open_zones is not None:
         network = replace(network, open_zones=None)
     limits = network.node_capacity
@@ -58,15 +57,16 @@ def slim(network: Network) -> Network:
 
 
 def answer_each(network: Network, questions: Sequence[Question]) -> list[Answer]:
-    """`network` is a slim one. The questions are all about failures, or none is."""
-    if questions and questions[0].failed_edge is not None:
-        results = _after_failures(network, questions)
-    else:
-        results = (_intact(network, question) for question in questions)
-    return list(map(_answer, questions, results))
+    """`network` is a slim one. Either all questions are about failures of one flow, or none is."""
+    if not questions or questions[0].failed_edge is None:
+        return [_answer(question, _solve(network, question)) for question in questions]
+    intact = _solve(network, questions[0])  # the very flow that the caller has, since solves repeat
+    detours = Detours(intact, np.asarray(questions[0].sources), np.asarray(questions[0].sinks))
+    losses = (detours.lost(question.failed_edge or 0) for question in questions)
+    return [Answer(intact.value - lost, intact.value - lost, None, lost) for lost in losses]
 
 
-def _intact(network: Network, question: Question) -> FlowResult:
+def _solve(network: Network, question: Question) -> FlowResult:
     try:
         # One thread, as the other cores have questions of their own.
         return quickest(network, question.sources, question.sinks, question.eps, threads=1)
@@ -74,24 +74,6 @@ def _intact(network: Network, question: Question) -> FlowResult:
         raise Refused(question) from error
 
 
-def _after_failures(network: Network, questions: Sequence[Question]) -> Iterator[FlowResult]:
-    """Each case starts from the flow of the one before, with that edge mended."""
-    flow = IncrementalFlow(network, questions[0].sources, questions[0].sinks, threads=1)
-    for question in questions:
-        flow.network = network.without([question.failed_edge])
-        yield flow.solve()
-
-
 def _answer(question: Question, result: FlowResult) -> Answer:
     sides = None if question.watched is None else result.side[question.watched]
-    fall = 0 if question.baseline is None else _fall(question.baseline, result)
-    return Answer(result.value, result.upper_bound, sides, fall)
-
-
-def _fall(baseline: Floats, result: FlowResult) -> Number:
-    """What both cuts hold cancels first, so that a huge edge hides no small difference."""
-    now = cut_amounts(result.network, result.side, result.node_in_cut)
-    amounts, kind = np.unique(np.concatenate([baseline, now]), return_inverse=True)
-    terms = amounts * np.bincount(kind, np.repeat([1, -1], [len(baseline), len(now)]))
-    fall = total(terms)
-    return fall if fall > 2 * math.ulp(total(np.abs(terms))) else 0.0  # 0.1 + 0.2 ties with 0.3
+    return Answer(result.value, result.upper_bound, sides)

@@ -21,7 +21,7 @@ Report = Callable[[int, int], object]  # solves done, and solves in all
 
 _MOST_TASKS = 256  # a process pool copies the graph for each task
 _MOST_LOCAL_TASKS = 20_000  # short tasks keep progress smooth and Ctrl-C prompt
-_FAILURES_IN_A_TASK = 500
+_FAILURES_IN_A_TASK = 20_000
 
 
 class Workers:
@@ -50,7 +50,7 @@ class Workers:
             if (
                 questions and questions[0].failed_edge is not None
             ):  # a task starts with a cold solve
-                size = max(size, min(len(questions) // 16, _FAILURES_IN_A_TASK))
+                size = max(size, min(network.edge_count // 50, _FAILURES_IN_A_TASK))
             tasks: list[Future[list[Answer]]] = []
             try:
                 for start in range(0, len(questions), size):

@@ -26,14 +26,14 @@ ALGORITHMS = {
     "pseudoflow": lambda residual: by_pseudoflow(residual, 1),
     "mirrored": lambda residual: by_pseudoflow(residual, -1),
     "trees": lambda residual: SearchTrees(residual).run(1e9),
-    "blocks": lambda residual: SearchTrees(residual).run(1e9, blocks=4),
+    "blocks": lambda residual: SearchTrees(residual).run(1e9, in_blocks=True),
 }
 
 
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("stretch", [50, 10**6])
 def test_all_find_the_maximum_and_the_same_cut(family, stretch, tune):
-    tune(stretch=stretch)
+    tune(stretch=stretch, block_edges=500)
     made = FAMILIES[family](2000, 3)
     problem, sides = problem_of(made), set()
     maximum = SCIPY(as_network(made), [made.source], [made.sink])

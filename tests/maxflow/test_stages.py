@@ -105,10 +105,20 @@ def test_random_instances_with_each_stage_on_and_off_and_cut_short(first):
 def test_many_small_float_edges_in_the_cut():
     """As in images, where a weight is the exponential of a contrast."""
     made = FAMILIES["denoise2d"](30_000, 1)
-    scale = np.exp(-np.random.default_rng(0).exponential(20, len(made.cap)))
+    scale = np.exp(-np.random.default_rng(0).exponential(60, len(made.cap)))
     made = made._replace(cap=made.cap * scale, back=made.back * scale)
     quick, thorough = solve(made), solve(made, eps=0)
     assert quick.exact and quick.value == pytest.approx(thorough.value, rel=1e-11)
+    assert np.array_equal(quick.source_side, thorough.source_side)
+
+
+def test_a_one_way_ladder_is_settled_in_a_few_passes(tune):
+    tune(pseudoflow_passes=10, one_way_passes=10, least_steps=0)
+    node = np.arange(n := 20_000)
+    ends = np.r_[node[:-1], n + node[:-1], node], np.r_[node[1:], n + node[1:], n + node]
+    ladder = mwuflow.Network.from_arrays(*ends, np.r_[np.full(2 * n - 2, n), np.ones(n, int)])
+    result = mwuflow.max_flow(ladder, 0, 2 * n - 1)
+    assert (result.value, result.solved_by) == (n, "presolve")
 
 
 @pytest.mark.skipif(GEANT is None, reason="needs the shared data")

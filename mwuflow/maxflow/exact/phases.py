@@ -7,6 +7,7 @@ far smaller than the flow, and is the next phase's problem. Ordinary inputs need
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from mwuflow.errors import InputError
 from mwuflow.maxflow.bounds import TOO_LARGE, Candidate, Cut, Flow, cut_at
 from mwuflow.maxflow.cycles import without_cycles
 from mwuflow.maxflow.exact.residual import Residual
+from mwuflow.maxflow.exact.pseudoflow import Pseudoflow
+from mwuflow.network.adjacency import adjacency, reached
 from mwuflow.maxflow.recovery import conserving, guaranteed
 from mwuflow.network.numbers import total
 from mwuflow.network.problem import Problem
@@ -29,7 +32,8 @@ Settle = Callable[[Residual], Bools | None]
 def in_phases(problem: Problem, settle: Settle, every_edge: bool) -> Iterator[Candidate]:
     """Ends with the final answer or, however it is stopped, with the flow so far.
 
-    Without `every_edge`, float edges that together are lost in the value get no phase of their own.
+    Without `every_edge`, float edges that together are lost in the value count for the cut,
+    but their flow is only filled in.
     """
     residual = Residual(problem)
     earlier = found = None
@@ -40,7 +44,11 @@ def in_phases(problem: Problem, settle: Settle, every_edge: bool) -> Iterator[Ca
             if cut.capacity == math.inf:
                 raise InputError(TOO_LARGE)
             recover = partial(_sum, problem, earlier, residual)
-            if _hides_nothing(residual, cut, every_edge, first=earlier is None):
+            hidden = _hidden(residual, cut, first=earlier is None)
+            if hidden == "tiny edges" and not every_edge:
+                cut, hidden = _refined(problem, flow := recover(), cut), None
+                recover = flow.copy
+            if not hidden:
                 found = Flow(cut.capacity, partial(_finish, problem, earlier, recover, cut))
                 yield Candidate(found, cut, final=True)
                 return
@@ -57,19 +65,38 @@ def in_phases(problem: Problem, settle: Settle, every_edge: bool) -> Iterator[Ca
     yield Candidate(found or guaranteed(problem, residual.flow(), residual.exponent))
 
 
-def _hides_nothing(residual: Residual, cut: Cut, every_edge: bool, first: bool) -> bool:
-    """Whether rounding has left no room in the cut, or only float noise."""
+def _hidden(residual: Residual, cut: Cut, first: bool) -> Literal["flow", "tiny edges"] | None:
+    """What rounding has left in the cut, float noise aside."""
     rest, exponent = residual.problem, residual.exponent
     if rest.integral and exponent == 0:
-        return True
+        return None
     amounts = cut.amounts if first else cut_at(rest, cut.side).amounts
     if rest.integral:
-        return not any(int(amount) % (1 << exponent) for amount in amounts.tolist())
+        return "flow" if any(int(amount) % (1 << exponent) for amount in amounts.tolist()) else None
     unit = 2.0**exponent
-    if len(amounts) * unit <= FULL / 10 * cut.capacity:
-        share = FULL * max(1, len(amounts) / 16)  # among a million edges, some are always small
-        amounts = amounts[amounts < unit / share] if every_edge else amounts[:0]
-    return not np.fmod(amounts, unit).any()
+    if len(amounts) * unit > FULL / 10 * cut.capacity:
+        return "flow" if np.fmod(amounts, unit).any() else None
+    share = FULL * max(1, len(amounts) / 16)  # among a million edges, some are always small
+    return "tiny edges" if np.fmod(amounts[amounts < unit / share], unit).any() else None
+
+
+def _refined(problem: Problem, flow: Numbers, cut: Cut) -> Cut:
+    """The minimum cut, from phases on just the nodes that no roomy path ties to a terminal."""
+    rest = _rest(problem, flow, cut)
+    along, against = (room > 2 * cut_at(rest, cut.side).capacity for room in rest.edges[2:])
+    near = reached(adjacency(*rest.graph, (along, against)), rest.sources)
+    free = ~(near | reached(adjacency(*rest.graph, (against, along)), rest.sinks))
+    n, kept = int(free.sum()), free[rest.tail] | free[rest.head]
+    place = np.where(free, free.cumsum() - 1, n + ~near).astype(np.uint32)
+    edges = place[rest.tail[kept]], place[rest.head[kept]], rest.cap[kept], rest.back[kept]
+    small = Problem._make([*map(frozen, edges), n + 2, np.array([n]), np.array([n + 1]), False])
+    *_, (_, found, _) = in_phases(small, _by_pseudoflow, every_edge=True)
+    return cut_at(problem, found.side[place]) if found else cut
+
+
+def _by_pseudoflow(residual: Residual) -> Bools:
+    (pseudoflow := Pseudoflow(residual)).run(math.inf)
+    return pseudoflow.cut_off
 
 
 def _sum(problem: Problem, earlier: Numbers | None, residual: Residual) -> Numbers:

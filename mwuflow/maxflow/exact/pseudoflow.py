@@ -22,6 +22,7 @@ _FIELDS = "parent", "up", "child", "next", "previous", "next_child", "next_arc",
 _NODE = np.dtype([(name, "u4") for name in _FIELDS])
 # A label's queue of roots with a surplus, and how many nodes have it.
 _LEVEL = np.dtype([(name, "u4") for name in ("first", "last", "count")])
+_LOOK_AHEAD, _FAR_NARROWER = 6, 6  # arcs, and bits
 _CUT_OFF, _OUTSIDE = 2**31 - 2, 2**31 - 1  # labels
 
 
@@ -123,6 +124,17 @@ def _detach(nodes: Rows, u: int) -> None:
 
 
 @subroutine
+def _narrowest(arcs: Rows, label: Ints, way: int, k: int, end: int) -> int:
+    """A surplus that passes a narrow exit on a one-way line has a long way back to it."""
+    for other in range(k + 1, end):
+        if label[arcs[other]["to"]] == label[arcs[k]["to"]]:
+            room = signed(arcs[facing(arcs, other, way)]["room"])
+            if 0 < room < arcs[facing(arcs, k, way)]["room"] >> _FAR_NARROWER:
+                k = unsigned(other)
+    return k
+
+
+@subroutine
 def _hang(arcs: Rows, nodes: Rows, u: int, parent: int, up: int) -> None:
     """Make u the top of its tree, by reversing its path to the root, below `parent`."""
     while u != NONE:
@@ -212,6 +224,8 @@ def _grow_and_push(
                 work -= 1 + signed(k - node["next_arc"])
                 node["next_arc"], node["next_child"] = k, node["child"]
                 if k < end:
+                    if arcs[facing(arcs, k, -way)]["room"] == 0:
+                        k = _narrowest(arcs, label, way, k, min(end, k + _LOOK_AHEAD))
                     _hang(arcs, nodes, u, arcs[k]["to"], facing(arcs, k, way))
                     work -= _push_to_root(arcs, excess, way, label, nodes, levels, root)
                     break

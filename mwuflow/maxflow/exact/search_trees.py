@@ -18,6 +18,7 @@ from mwuflow.compiled.threads import checkpoint, in_parallel
 from mwuflow.maxflow.exact.residual import NONE, Residual, facing, push
 from mwuflow.tuning import TUNING
 
+MOST_BLOCKS = 8
 ROOT, ORPHAN = unsigned(NONE - 1), unsigned(NONE - 2)  # in place of a parent
 # `up` is the arc that carries flow between a node and its parent. `depth` was right at the time
 # `stamp`. The last active node points at itself. The children of a freed orphan are its heirs,
@@ -36,8 +37,12 @@ class SearchTrees:
         )
         self._clock, self._planted, self._orphans = 0, False, NONE
 
-    def run(self, passes: float, blocks: int = 1) -> Bools | None:
+    def run(self, passes: float, in_blocks: bool = False) -> Bools | None:
         """The nodes that reach no deficit once no more flow fits, or None if the passes ran out."""
+        wanted = (
+            len(self._residual.arcs) // TUNING.block_edges if in_blocks and not self._planted else 1
+        )
+        blocks = min(1 << max(wanted, 1).bit_length() - 1, MOST_BLOCKS)
         while blocks:
             if None in (clocks := in_parallel(partial(self._solve, passes, blocks), blocks)):
                 return None

@@ -71,7 +71,7 @@ class WarmFlow:
             return None
         self._terms = self._solved = terms
         self._trees.repair(self._changed)
-        if (side := self._trees.run(TUNING.tree_passes)) is None:
+        if (side := self._trees.run(TUNING.tree_passes, in_blocks=True)) is None:
             return None
         value, rough = _value(self._amounts[0], self._residual.excess)
         if terms.integral:
