@@ -49,7 +49,13 @@ AS_IF_LARGE = {
     "relabel_passes": 0.3,
     "roomy_leap": 2,
 }
-BUDGETS = "tree_passes", "one_way_tree_passes", "pseudoflow_passes", "one_way_passes", "crossover_passes"
+BUDGETS = (
+    "tree_passes",
+    "one_way_tree_passes",
+    "pseudoflow_passes",
+    "one_way_passes",
+    "crossover_passes",
+)
 
 
 @st.composite

@@ -47,6 +47,8 @@ def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
             # Python flushes stdout again on its way out, and would complain then.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             exit_with(ExitCode.CLOSED_PIPE)
+        except TimeoutError as error:
+            exit_with(ExitCode.STOPPED_SHORT, f"Stopped: {error}")
         except OSError as error:
             exit_with(ExitCode.FAILED, f"Error: {error}")
 

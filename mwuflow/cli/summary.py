@@ -67,7 +67,7 @@ def bound_rows(result: "FlowResult") -> list[Row]:
         rows.append(
             ("Stopped", f"{_STOPS[result.stopped]}, short of {aim}; both bounds still hold")
         )
-    if result.solved_by:
+    if result.solved_by and (result.converged or result.value):
         stall = ", as Hedge's gap had stopped closing" * result.finished_exactly
         rows.append(("Solved by", result.solved_by + stall))
     return rows
@@ -78,7 +78,9 @@ def hedge_row(result: "FlowResult", exact: int | float | None) -> Row:
     from mwuflow.network.numbers import relative_gap
 
     if (hedge := result.boosted) is None:
-        return "Hedge", "did not run (--no-presolve runs it)"
+        return "Hedge", "did not run" + " (--no-presolve runs it)" * (
+            result.solved_by == "presolve"
+        )
     lower, upper = figures.bounds(hedge.value, hedge.upper_bound, hedge.gap)
     text = f"{lower} to {upper} in {figures.counted(hedge.rounds, 'round')}"
     if exact is not None:

@@ -51,6 +51,8 @@ def solve_above(problem: Problem, lower: Numbers, plan: Plan, watch: Watch) -> B
 
 
 def _feasible_flow(problem: Problem, lower: Numbers, plan: Plan, watch: Watch) -> Numbers:
+    if not lower.any():
+        return lower
     n = problem.node_count
     place = np.minimum(problem.places(), n)
     tail, head = place[problem.tail], place[problem.head]

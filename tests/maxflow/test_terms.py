@@ -204,3 +204,14 @@ def test_the_dearer_supplier_must_not_be_used_first():
     forged = {"flow": np.array([0, 3]), "cost": 15, "prices": np.array([4, 0, 5])}
     with pytest.raises(mwuflow.CertificateError, match="another source"):
         mwuflow.verify(replace(result, **forged))
+
+
+def test_other_questions_refuse_lower_bounds():
+    network = Network.from_arrays([0, 1], [1, 2], 5).using(lower=[1, 0])
+    for ask, *question in [
+        (mwuflow.max_flows,),
+        (mwuflow.failures, 0, 2),
+        (mwuflow.concurrent_flow, [(0, 2, 1)]),
+    ]:
+        with pytest.raises(mwuflow.InputError, match="lower bounds"):
+            ask(network, *question)

@@ -67,7 +67,8 @@ class Boosting:
         some = slice(None, None, len(proposal.flow) // 4001 | 1)
         room = np.maximum(self.scaled.cap[some], self.scaled.back[some]).sum()
         thin = np.abs(proposal.flow[some]).sum() < TUNING.busy_share * room
-        return thin or self._rounds >= TUNING.most_rounds
+        wild = self.scaled.one_way or self.scaled.spread  # there the first cuts can be far off
+        return (thin and not wild) or self._rounds >= TUNING.most_rounds
 
     def _prove(self, proposal: Proposal) -> tuple[Flow, Cut]:
         graph, scaled, eps = self.graph, self.scaled, self._eps

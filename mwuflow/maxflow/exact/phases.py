@@ -15,10 +15,10 @@ from mwuflow.arrays import Bools, Number, Numbers, frozen
 from mwuflow.errors import InputError
 from mwuflow.maxflow.bounds import TOO_LARGE, Candidate, Cut, Flow, cut_at
 from mwuflow.maxflow.cycles import without_cycles
-from mwuflow.maxflow.exact.residual import Residual
 from mwuflow.maxflow.exact.pseudoflow import Pseudoflow
-from mwuflow.network.adjacency import adjacency, reached
+from mwuflow.maxflow.exact.residual import Residual
 from mwuflow.maxflow.recovery import conserving, guaranteed
+from mwuflow.network.adjacency import adjacency, reached
 from mwuflow.network.numbers import total
 from mwuflow.network.problem import Problem
 from mwuflow.watch import OutOfTime
@@ -47,7 +47,7 @@ def in_phases(problem: Problem, settle: Settle, every_edge: bool) -> Iterator[Ca
             hidden = _hidden(residual, cut, first=earlier is None)
             if hidden == "tiny edges" and not every_edge:
                 cut, hidden = _refined(problem, flow := recover(), cut), None
-                recover = flow.copy
+                recover = partial(np.copy, flow)
             if not hidden:
                 found = Flow(cut.capacity, partial(_finish, problem, earlier, recover, cut))
                 yield Candidate(found, cut, final=True)
