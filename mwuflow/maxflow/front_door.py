@@ -131,6 +131,12 @@ def answer(network: Network, ends: Ends, plan: Plan, watch: Watch) -> FlowResult
     result = _result(network, ends, reduction, best, prices, plan, watch)
     if watch.stopped == "interrupted":
         raise Interrupted(result)
+    if not plain and not (
+        reduction.problem.integral and (prices is None or prices.dtype.kind != "f")
+    ):
+        from mwuflow.maxflow.terms import require_proof
+
+        require_proof(result)
     return result
 
 

@@ -1,7 +1,7 @@
 """`IncrementalFlow`: solve, change a little, and solve again from the flow that is there."""
 
 import math
-from collections.abc import Mapping
+import operator
 from functools import cache, partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from mwuflow.maxflow.exact.warm import Terms, WarmFlow
 from mwuflow.maxflow.front_door import answer, max_flow, prepared
 from mwuflow.maxflow.plan import Plan
 from mwuflow.maxflow.result import FlowResult, cut_amounts
-from mwuflow.network.ends import Ends, node_amounts, without_infinite
+from mwuflow.network.ends import Ends, node_amounts, refuse_two_limits, without_infinite
 from mwuflow.network.lookup import node_indices, refuse_overlap
 from mwuflow.network.network import Network
 from mwuflow.network.numbers import total
@@ -51,6 +51,17 @@ class IncrementalFlow:
         model = {name: options.pop(name) for name in _MODEL if name in options}
         question = prepared(graph, source, sink, supply, demand, capacity, **model)
         self._network, self._ends = question
+        self._terminals: Any = [
+            np.split(
+                nodes,
+                [
+                    0
+                    if given is None
+                    else len(node_indices(question[0].nodes, given, "", question[0].shape))
+                ],
+            )
+            for nodes, given in zip(self._ends[:2], (source, sink), strict=True)
+        ]
         self._limits = time_limit, options.pop("callback", None), options.pop("threads", None)
         self._stages = options
         self._warm: WarmFlow | None = None
@@ -70,31 +81,43 @@ class IncrementalFlow:
         A mapping of amounts changes the nodes that it names, and an array all of them. After an
         error nothing has changed.
         """
-        network, ends = self._network, self._ends
-        sources, supply = self._one_end(
-            ends.sources, source, ends.supply, supply, "source", "supply"
-        )
-        sinks, demand = self._one_end(ends.sinks, sink, ends.demand, demand, "sink", "demand")
-        refuse_overlap(network.nodes, sources, sinks)
-        self._network = network if capacity is None else network.with_capacity(capacity)
-        self._ends = Ends(sources, sinks, supply, demand)
+        network = self._network
+        sources, supply = self._one_end(0, source, supply, "source", "supply")
+        sinks, demand = self._one_end(1, sink, demand, "sink", "demand")
+        ends = Ends(self._joined(0, sources), self._joined(1, sinks), supply, demand)
+        refuse_overlap(network.nodes, ends.sources, ends.sinks)
+        network = ends.seen_in(network if capacity is None else network.with_capacity(capacity))
+        self._network, self._ends, self._terminals = network, ends, (sources, sinks)
 
     def _one_end(
-        self, nodes: Ints, more: Any, amounts: Numbers | None, given: Any, role: str, name: str
-    ) -> tuple[Ints, Numbers | None]:
-        network, added = self._network, []
-        if more is not None:
-            added.append(node_indices(network.nodes, more, role, network.shape))
+        self, end: int, more: Any, given: Any, role: str, name: str
+    ) -> tuple[tuple[Ints, Ints], Numbers | None]:
+        """The terminals that were named and those with an infinite amount, and the amounts."""
+        network, (named, endless) = self._network, self._terminals[end]
+        amounts: Any = self._ends[2 + end]
+        if more is not None and not (
+            isinstance(more, np.ndarray) and more.dtype.kind == "b" and not more.any()
+        ):
+            named = self._union(named, node_indices(network.nodes, more, role, network.shape))
         if given is not None:
-            unlimited, amounts = without_infinite(node_amounts(network, given, name, amounts))
-            added.append(unlimited)
-            if isinstance(given, Mapping):  # a source that is given an amount is one no longer
-                nodes = np.setdiff1d(nodes, list(map(network.nodes.index, given)), True)
-        if any(map(len, added)):
-            marks = np.zeros(network.node_count, bool)
-            marks[np.concatenate([nodes, *added])] = True
-            nodes = np.flatnonzero(marks)
-        return nodes, amounts
+            refuse_two_limits(network, named, given, role, name)
+            now, amounts = without_infinite(node_amounts(network, given, name, amounts))
+            if len(endless) or len(now):
+                kept = endless[:0]
+                if hasattr(given, "items"):
+                    kept = np.setdiff1d(endless, [network.nodes.index(u) for u, _ in given.items()])
+                endless = self._union(kept, now)
+        return (named, endless), amounts
+
+    def _joined(self, end: int, terminals: tuple[Ints, Ints]) -> Ints:
+        if all(map(operator.is_, terminals, self._terminals[end])):
+            return self._ends[:2][end]
+        return self._union(*terminals) if len(terminals[1]) else terminals[0]
+
+    def _union(self, nodes: Ints, more: Ints) -> Ints:
+        marks = np.zeros(self._network.node_count, bool)
+        marks[nodes] = marks[more] = True
+        return np.flatnonzero(marks)
 
     def solve(self) -> FlowResult:
         """The maximum flow and the minimum cut as things stand now."""

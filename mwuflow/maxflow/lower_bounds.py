@@ -18,7 +18,7 @@ from mwuflow.network.numbers import join, less, net_sums, total
 from mwuflow.network.problem import Problem
 from mwuflow.watch import Watch
 
-_ROUNDING = 1e-11  # of the lower bounds, which floats may leave unmet
+_ROUNDING = 1e-11  # of the lower bounds at a node, which floats may leave unmet
 
 
 class Shortage(NamedTuple):
@@ -72,9 +72,15 @@ def _feasible_flow(problem: Problem, lower: Numbers, plan: Plan, watch: Watch) -
     if watch.stopped:
         raise TimeoutError("the time limit passed before any flow met the lower bounds")
     assert best.cut
-    missing = total(forced[nodes[surplus]], problem.integral) - best.cut.capacity
-    if missing <= (0 if problem.integral else _ROUNDING * lower.max(initial=0)):
-        return np.clip(lower + best.flow.recover()[: len(lower)], -problem.back, problem.cap)
+    flow = best.flow.recover()
+    unmet = np.abs(forced[nodes]) - flow[len(lower) :]
+    scale = (
+        np.bincount(np.r_[tail, head], np.r_[lower, lower].astype(float), n + 1)[nodes]
+        if flow.dtype.kind == "f"
+        else 0
+    )
+    if not (unmet > _ROUNDING * scale).any():
+        return np.clip(lower + flow[: len(lower)], -problem.back, problem.cap)
     side, inwards = best.cut.side[place], not best.cut.side[n]
     amounts = cut_at(problem, side).amounts
     sums = (total(np.abs(amounts[part]), problem.integral) for part in (amounts < 0, amounts > 0))

@@ -3,12 +3,14 @@
 import numpy as np
 
 from mwuflow.arrays import Numbers
-from mwuflow.errors import InputError
+from mwuflow.errors import CertificateError, InputError
 from mwuflow.maxflow.bounds import Flow
 from mwuflow.maxflow.costs.cheapest import Bottomless, cheapest
 from mwuflow.maxflow.lower_bounds import Infeasible, solve_above
 from mwuflow.maxflow.plan import Plan
+from mwuflow.maxflow.result import FlowResult
 from mwuflow.maxflow.solve import Best, solve
+from mwuflow.maxflow.verify import verify_flow
 from mwuflow.network.network import Network
 from mwuflow.network.problem import Reduction
 from mwuflow.watch import Watch
@@ -45,3 +47,14 @@ def solve_on_terms(
         cause = f"{error.cause}: infinite arcs through {names} form a cycle of negative cost"
         raise InputError(cause, network.file) from None
     return best, prices
+
+
+def require_proof(result: FlowResult) -> None:
+    """Fractions reach these algorithms on one grid, which numbers far apart can defeat."""
+    try:
+        verify_flow(result)
+    except CertificateError as error:
+        cause = (
+            "the amounts, bounds or costs lie too far apart for floating point, or cannot be met"
+        )
+        raise InputError(f"{cause} ({error}): give integers", result.network.file) from None

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Number, Numbers
+from mwuflow.arrays import Bools, Ints, Number, Numbers
 from mwuflow.claims import TOLERANCE, check_array, check_bounds, fit
 from mwuflow.errors import CertificateError
 from mwuflow.maxflow.result import FlowResult, Stage
@@ -63,11 +63,7 @@ def _amounts(flow: Numbers) -> Numbers:
 
 def _slack(result: FlowResult, integral: bool) -> float:
     """What rounding may leave unbalanced in all. In a network of integers, never a whole unit."""
-    network, size = result.network, abs(result.value)
-    if network.lower is not None:  # these drive flow round cycles, whatever the value
-        size = max(size, float(network.lower.max(initial=0)))
-    if network.cost is not None and (network.cost < 0).any():
-        size = max(size, float(network.capacity[network.capacity != math.inf].max(initial=0)))
+    size = abs(result.value)
     if not integral:
         return TOLERANCE * min(size, 1e308)
     if (result.eps == 0 and result.converged) or size >= _WHOLE_FROM:
@@ -146,15 +142,25 @@ def _check_conservation(
         arrived = total(delivered)
     supplied = delivered - inflow
     imbalance = np.where(sources, 0, np.maximum(np.maximum(-supplied, 0), -less(supply, supplied)))
+    local = _rounding_in_cycles(network, flow, head, tail)
+    imbalance = np.maximum(imbalance - local, 0) if local.any() else imbalance
     if not total(imbalance) <= slack:
         node = int(np.argmax(imbalance))
         raise CertificateError(
             f"flow is not conserved at {network.nodes[node]!r}: its net inflow is {inflow[node]}"
         )
-    value = result.value
+    value, slack = result.value, slack + float(local[sinks].sum()) if local.any() else slack
     if not (arrived == value or (slack and arrived - slack <= value <= arrived + slack)):
         raise CertificateError(f"the value is {value}, but {arrived} reaches the sink")
     return np.where(sources | (supply > 0), supplied, none), delivered
+
+
+def _rounding_in_cycles(network: Network, flow: Numbers, head: Ints, tail: Ints) -> Numbers:
+    """For each node. Bounds and gains drive flow round cycles, however small the value is."""
+    driven = network.lower is not None or (network.cost is not None and (network.cost < 0).any())
+    if not driven or flow.dtype.kind != "f":
+        return np.zeros(1)
+    return np.bincount(np.r_[head, tail], np.tile(1e-13 * np.abs(flow), 2), network.node_count)
 
 
 def _check_node_capacities(
@@ -171,7 +177,9 @@ def _check_node_capacities(
         through = through + (own if network.lower is not None else np.maximum(own, 0))
         over = np.flatnonzero(_comparable(through, limits) > limits)
         for node, amount, limit in zip(over, through[over].tolist(), limits[over].tolist()):  # noqa: B905
-            if not slack or amount - limit > min(TOLERANCE * limit, slack / len(over)):
+            if through.dtype.kind != "f" or amount - limit > max(
+                1e-13 * limit, min(TOLERANCE * limit, slack / len(over))
+            ):
                 raise CertificateError(
                     f"{amount} {way} the node {network.nodes[node]!r}, whose capacity is {limit}"
                 )

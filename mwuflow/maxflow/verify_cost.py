@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 
 from mwuflow.arrays import Bools, Number, Numbers
-from mwuflow.claims import TOLERANCE, check_array
+from mwuflow.claims import check_array
 from mwuflow.errors import CertificateError
 from mwuflow.maxflow.result import FlowResult, cost_of
 from mwuflow.network.numbers import is_whole, less
+
+COST_TOLERANCE = 1e-7  # of the mean cost of the edges in use; integer costs get none
 
 
 def verify_cost(
@@ -35,28 +37,39 @@ def verify_cost(
     price, toll = (
         _exact(x, network.node_count, is_whole(cost)) for x in (result.prices, result.tolls)
     )
-    noise = 0 if is_whole(cost) else TOLERANCE * np.abs(cost).max()
+    noise = 0 if is_whole(cost) else COST_TOLERANCE * _usual_cost(cost, flow)
+    dust = slack + 1e-13 * np.abs(flow) if flow.dtype.kind == "f" else 0
     cost, back = _exact(cost, len(cost), is_whole(cost)), network.reverse_capacity
     rise = price[network.head] - (price + toll)[network.tail]
     back_rise = price[network.tail] - (price + toll)[network.head]
-    pays = (less(network.capacity, np.maximum(flow, 0)) > slack) & (rise > cost + noise)
-    pays |= (less(np.maximum(flow, 0), np.maximum(network.least_flow, 0)) > slack) & (
+    pays = (less(network.capacity, np.maximum(flow, 0)) > dust) & (rise > cost + noise)
+    pays |= (less(np.maximum(flow, 0), np.maximum(network.least_flow, 0)) > dust) & (
         rise < cost - noise
     )
-    pays |= (less(back, np.maximum(-flow, 0)) > slack) & (back_rise > cost + noise)
-    pays |= (-flow > slack) & (back_rise < cost - noise)
+    pays |= (less(back, np.maximum(-flow, 0)) > dust) & (back_rise > cost + noise)
+    pays |= (-flow > dust) & (back_rise < cost - noise)
     if pays.any():
         tail, head = network.edge_ends(int(pays.argmax()))
         raise CertificateError(f"by the prices, another flow from {tail!r} to {head!r} would pay")
     supplied, delivered, passed = amounts
     limits = network.node_capacity
-    spare = True if limits is None else less(limits, passed) > slack
+    spare = (
+        True
+        if limits is None
+        else less(limits, passed) > slack + (1e-13 * passed if flow.dtype.kind == "f" else 0)
+    )
     in_use = True if limits is None else passed > slack
     if (((toll < -noise) & in_use) | ((toll > noise) & spare)).any():
         raise CertificateError("a node that is not full has a toll, or one in use a rebate")
     signed = network.lower is not None
     _check_end("source", price, ends[0], result.supply, supplied, signed, slack, noise)
     _check_end("sink", -(price + toll), ends[1], result.demand, delivered, signed, slack, noise)
+
+
+def _usual_cost(cost: Numbers, flow: Numbers) -> float:
+    amount, size = np.abs(flow).astype(float), np.abs(cost)
+    paid = float((amount / (amount.sum() or 1) * size).sum())
+    return paid or float(size[size > 0].min())
 
 
 def _check_end(

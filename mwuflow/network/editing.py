@@ -27,30 +27,44 @@ def with_capacity(network: Network, given: Any) -> Network:
     amounts = capacities.amounts(
         column, "capacity", None, lambda row, fault: network.edge_error(int(edges[row]), fault)
     )
+    if network.closed is not None and isinstance(given, Mapping):  # naming an edge brings it back
+        network = replace(network, closed=assigned(network.closed, edges, turned & False))
     if network.reverse_column is None:
         return _edited(network, assigned(cap, edges, amounts), back)
-    alike = (cap[edges] == back[edges]) & (cap[edges] > 0)
-    along, against = ~turned | alike, turned | alike
+    network = replace(network, two_way=(two_way := _two_way(network)))
+    along, against = ~turned | two_way[edges], turned | two_way[edges]
     cap = assigned(cap, edges[along], amounts[along])
     return _edited(network, cap, assigned(back, edges[against], amounts[against]))
 
 
 def without(network: Network, edges: Iterable[Any], nodes: Any) -> Network:
-    whole, closed = _with_zones_open(network), np.zeros(network.edge_count, bool)
+    is_pair = isinstance(edges, tuple) and len(edges) == 2 and not isinstance(edges[0], tuple)
+    if is_pair or isinstance(edges, str) or not isinstance(edges, Iterable):
+        raise InputError("give a list of edges, such as [(tail, head)], or of their places")
+    closed = np.zeros(network.edge_count, bool) if network.closed is None else network.closed.copy()
     if nodes is not None and not (isinstance(nodes, list | tuple | set) and not nodes):
         gone = np.zeros(network.node_count, bool)
         gone[node_indices(network.nodes, nodes, "nodes", network.shape)] = True
-        closed = gone[network.tail] | gone[network.head]
+        closed |= gone[network.tail] | gone[network.head]
     for edge in edges:
         closed[_matches(network, edge)] = True
-    edited = _edited(
-        network, *(np.where(closed, 0, x) for x in (whole.capacity, whole.reverse_capacity))
-    )
-    return edited if whole.lower is None else edited.using(lower=np.where(closed, 0, whole.lower))
+    return replace(network, closed=frozen(closed))
+
+
+def _two_way(network: Network) -> Bools:
+    """Of a network with reverse capacities. It is remembered, since a closed edge cannot tell."""
+    if network.two_way is not None:
+        return network.two_way
+    whole = _with_zones_open(network)
+    alike = whole.capacity == whole.reverse_capacity
+    return alike if alike.all() else alike & (whole.capacity > 0)
 
 
 def _with_zones_open(network: Network) -> Network:
-    return network if network.open_zones is None else replace(network, open_zones=None)
+    """And with the edges that were taken out."""
+    if network.open_zones is network.closed is None:
+        return network
+    return replace(network, open_zones=None, closed=None)
 
 
 def _edited(network: Network, cap: Numbers, back: Numbers) -> Network:
@@ -82,7 +96,10 @@ def _places(network: Network, edges: Iterable[Any]) -> tuple[Ints, Bools]:
 
 def _matches(network: Network, edge: Any) -> Ints:
     """An edge is named by its place, by its two ends, or as an entry of `result.cut`."""
-    if isinstance(place := getattr(edge, "edge", edge), int | np.integer):
+    if (
+        isinstance(place := getattr(edge, "edge", edge), int | np.integer)
+        and type(place) is not bool
+    ):
         if not 0 <= place < network.edge_count:
             raise InputError(
                 f"there is no edge {place}: they count from 0 to {network.edge_count - 1}"
@@ -94,7 +111,9 @@ def _matches(network: Network, edge: Any) -> Ints:
     tail, head = network.tail, network.head
     back = np.flatnonzero((tail == v) & (head == u) & (u != v))
     if network.reverse_column is not None:
-        back = back[_with_zones_open(network).reverse_capacity[back] > 0]
+        back = back[
+            (_with_zones_open(network).reverse_capacity[back] > 0) | _two_way(network)[back]
+        ]
     else:
         back = back[~np.broadcast_to(np.asarray(network.directed, bool), tail.shape)[back]]
     if not len(found := np.r_[np.flatnonzero((tail == u) & (head == v)), back]):

@@ -29,10 +29,10 @@ class Ends(NamedTuple):
 
     def seen_in(self, network: Network) -> Network:
         """The network with its zones closed, except those where flow may start or end."""
-        if network.zones is None:
-            return network
-        limited = [np.flatnonzero(amounts) for amounts in self[2:] if amounts is not None]
-        return network.between(self.sources, np.concatenate([self.sinks, *limited]))
+        if network.zones is None or self.supply is self.demand is None:
+            return network.between(self.sources, self.sinks)
+        limited = (NO_NODES if amounts is None else np.flatnonzero(amounts) for amounts in self[2:])
+        return network.between(self.sources, self.sinks, *limited)
 
 
 def ends_of(network: Network, source: Any, sink: Any, supply: Any, demand: Any) -> Ends:
@@ -53,8 +53,20 @@ def _one_end(
             raise InputError(f"name a {role}, or give each node's {name}")
         return node_indices(network.nodes, nodes, role, network.shape), None
     found = NO_NODES if nodes is None else node_indices(network.nodes, nodes, role, network.shape)
+    refuse_two_limits(network, found, amounts, role, name)
     unlimited, finite = without_infinite(node_amounts(network, amounts, name))
     return np.r_[found, np.setdiff1d(unlimited, found, assume_unique=True)], finite
+
+
+def refuse_two_limits(network: Network, nodes: Ints, amounts: Any, role: str, name: str) -> None:
+    """An array has an entry at a seed too, but a mapping names a node on purpose."""
+    if isinstance(amounts, Mapping):
+        limited = [network.nodes.index(node) for node, most in amounts.items() if most != math.inf]
+        if len(both := np.intersect1d(limited, nodes)):
+            cause = (
+                f"{network.nodes[int(both[0])]!r} is a {role}, which has no limit, and has a {name}"
+            )
+            raise InputError(f"{cause}: give only one of the two")
 
 
 def without_infinite(amounts: Numbers) -> tuple[Ints, Numbers]:

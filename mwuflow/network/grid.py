@@ -33,6 +33,8 @@ def lattice(
         here = tuple(slice(max(-d, 0), n - max(d, 0)) for d, n in zip(step, shape, strict=True))
         there = tuple(slice(max(d, 0), n - max(-d, 0)) for d, n in zip(step, shape, strict=True))
         given = np.asanyarray(given(values[here], values[there]) if callable(given) else given)
+        if np.ma.is_masked(given):
+            raise InputError("some capacities are masked: pass array.filled(0) for no edge there")
         if given.shape == shape:
             given = given[here]
         if given.shape not in ((), cells[here].shape):

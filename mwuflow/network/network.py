@@ -58,6 +58,9 @@ class Network:
     declared_sinks: tuple[int, ...] = ()
     zones: Bools | None = None  # nodes where flow may start or end, but not pass through
     open_zones: frozenset[int] | None = None  # see `between`
+    one_way_zones: tuple[frozenset[int], ...] = ()  # open ones that are only left, and only entered
+    closed: Bools | None = None  # edges that `without` took out
+    two_way: Bools | None = None  # edges whose reverse capacity an edit keeps equal to the other
     symmetric: bool = False  # the file holds each edge in both directions, so neither is its own
     direction_doubt: tuple[str, int] | None = None  # why `directed` is None, and the line
     file: str | None = None
@@ -252,12 +255,22 @@ class Network:
 
         return without(self, edges, nodes)
 
-    def between(self, sources: Ints, sinks: Ints) -> "Network":
-        """The network as these terminals see it: edges at any other zone have no capacity."""
+    def between(self, sources: Ints, sinks: Ints, *limited: Ints) -> "Network":
+        """The network as these terminals see it: edges at any other zone have no capacity.
+
+        `limited` are the nodes with a supply, and those with a demand. A zone among them may only
+        be left, or only entered.
+        """
         if self.zones is None:
             return self
         ends = frozenset([*sources.tolist(), *sinks.tolist()])
-        return self if ends == self.open_zones else replace(self, open_zones=ends)
+        one_way = tuple(frozenset(nodes[self.zones[nodes]].tolist()) - ends for nodes in limited)
+        if both := one_way and one_way[0] & one_way[1]:
+            cause = f"the zone {self.nodes[min(both)]!r} has both a supply and a demand"
+            raise InputError(f"{cause}, but nothing may pass through it: give the net", self.file)
+        if (seen := (ends.union(*one_way), one_way)) == (self.open_zones, self.one_way_zones):
+            return self
+        return replace(self, open_zones=seen[0], one_way_zones=one_way)
 
     def checked(self) -> "Network":
         """Read the capacities now, so that a bad one is reported at once."""
@@ -311,6 +324,7 @@ class Network:
         if self.lower_name is None:
             return None
         lower = self._term(self.lower_name, "lower bound", default=0)
+        lower = lower if self.closed is None else frozen(np.where(self.closed, 0, lower))
         two_way = (self.reverse_capacity > 0) & (lower > 0)
         self._refuse(two_way, "runs both ways, so it cannot have a lower bound: make it an arc")
         self._refuse(lower < 0, "has a negative lower bound: write 0 for none")
@@ -337,6 +351,10 @@ class Network:
         if found is None and self.edge_count:
             others = ", ".join(map(repr, numeric_names(self.edge_attributes))) or "none"
             cause = f"no edge has the attribute {name!r} for its {meaning}. Numeric ones: {others}"
+            if name.startswith("given_"):
+                cause += (
+                    f". It was given in Python: pass network.using({name[6:]}=...) as the graph"
+                )
             raise InputError(cause, self.file)
         column = [] if found is None else capacities.in_any_case(found, self.edge_attributes)
         return frozen(capacities.amounts(column, meaning, default, self.edge_error, signed=True))
@@ -392,6 +410,14 @@ class Network:
             back = np.where(self.directed, 0, forward)
         else:
             back = np.zeros(self.edge_count, forward.dtype) if self.directed else forward
+        if self.closed is not None:
+            forward, back = np.where(self.closed, 0, forward), np.where(self.closed, 0, back)
+        if self.open_zones is not None and self.one_way_zones:
+            left, entered = (
+                np.isin(np.arange(self.node_count), list(z)) for z in self.one_way_zones
+            )
+            forward = np.where(left[self.head] | entered[self.tail], 0, forward)
+            back = np.where(left[self.tail] | entered[self.head], 0, back)
         if self.node_capacity is not None and not is_whole(self.node_capacity):
             forward, back = (
                 capacities.of_one_kind(a, self.node_capacity)[0] for a in (forward, back)

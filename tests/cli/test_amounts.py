@@ -174,3 +174,8 @@ def test_a_grid_is_saved_and_loaded_in_its_shape(tmp_path):
     assert json.loads((tmp_path / "a.json").read_text())["version"] == 1
     again = mwuflow.load_solution(tmp_path / "a.json", grid)
     assert np.array_equal(again.source_side, result.source_side)
+
+
+def test_a_column_of_roles_is_not_ignored(solve):
+    outcome = solve("node,type,amount\na,supply,10\nc,demand,25\n", "--sink", "d")
+    assert outcome.code == 2 and "who supplies" in outcome.err

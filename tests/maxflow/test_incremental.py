@@ -44,9 +44,15 @@ def run_updates(seed):
             change = {rng.randrange(len(cap)): amount() for _ in range(rng.randint(1, 3))}
             network = network.with_capacity(change)
         elif kind in ("source", "sink"):
-            terms[kind] = terms[kind] + (change := [rng.choice(free)])
+            change = [
+                rng.choice(
+                    [u for u in free if u not in terms["supply"] | terms["demand"]] or terms[kind]
+                )
+            ]
+            terms[kind] = terms[kind] + change
         else:
-            change = {rng.choice(free): rng.randint(0, 30) * scale for _ in range(2)}
+            plain = [u for u in free if u % 9 or kind == "supply"]  # no zone may have both
+            change = {rng.choice(plain): rng.randint(0, 30) * scale for _ in range(2)}
             terms[kind] = terms[kind] | change
         flow.update(**{kind: change})
     for result, cold in results:  # read only now, after all the later calls
@@ -88,3 +94,12 @@ def test_costs_are_kept():
     assert flow.solve().cost == 5
     flow.update(capacity={0: 0})
     assert flow.solve().cost == 8
+
+
+@pytest.mark.parametrize("finite", [{0: 3}, [3, 0, 0]])
+def test_an_infinite_supply_can_be_limited_again(finite):
+    network = mwuflow.Network.from_arrays([0, 1], [1, 2], 9)
+    flow = mwuflow.IncrementalFlow(network, sink=2, supply=[math.inf, 0, 0])
+    assert flow.solve().value == 9
+    flow.update(supply=finite)
+    assert flow.solve().value == 3

@@ -215,3 +215,41 @@ def test_other_questions_refuse_lower_bounds():
     ]:
         with pytest.raises(mwuflow.InputError, match="lower bounds"):
             ask(network, *question)
+
+
+@pytest.mark.parametrize("wide", [1e12, 1e17, 2**63 - 1, math.inf])
+def test_a_wide_edge_does_not_blur_a_small_flow(wide):
+    network = Network.from_arrays([0, 1, 0], [1, 2, 2], [wide] * 3).using(cost=[1, -2, 9])
+    result = solve(network, sink=2, supply={0: 2.5})
+    assert (result.cost, result.flow.tolist()) == (-2.5, [2.5, 2.5, 0])
+    with pytest.raises(mwuflow.CertificateError):
+        mwuflow.verify(replace(result, flow=np.zeros(3), cost=0.0))
+
+
+def test_a_forbidding_cost_does_not_blur_the_others():
+    result = solve(
+        Network.from_arrays([0] * 3, [1] * 3, 1), sink=1, supply={0: 1}, cost=[0.9, 0.1, 1e15]
+    )
+    assert result.cost == 0.1
+    with pytest.raises(mwuflow.CertificateError, match="would pay"):
+        mwuflow.verify(replace(result, flow=np.array([1, 0, 0]), cost=0.9))
+
+
+def test_a_small_bound_that_cannot_be_met_is_seen_beside_a_large_one():
+    with pytest.raises(mwuflow.InputError):
+        mwuflow.max_flow(Network.from_arrays([0, 2], [1, 3], [1e9, 1]), 0, 1, lower=[1e9, 0.005])
+
+
+@pytest.mark.parametrize("dear", [2**63 - 1, 2**63, 10**40])
+def test_huge_costs_are_exact(dear):
+    network = Network.from_arrays([0, 0, 2], [2, 1, 1], 5)
+    assert solve(network, 0, 1, cost=[dear, 1, 1]).cost == 5 * dear + 10
+
+
+def test_a_zone_with_an_amount_is_not_passed_through():
+    network = replace(
+        Network.from_arrays([0, 1, 0], [1, 2, 2], [50, 50, 5]), zones=np.ones(3, bool)
+    )
+    assert solve(network, 0, 2, demand={1: 1}).value == 6
+    with pytest.raises(mwuflow.InputError, match="both a supply and a demand"):
+        mwuflow.max_flow(network, 0, 2, supply={1: 1}, demand={1: 1})

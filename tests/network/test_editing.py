@@ -69,3 +69,17 @@ def test_seeds_amounts_and_the_mask_have_the_grids_shape():
         assert result.value == 4 and np.array_equal(result.source_side, image == 0)
     with pytest.raises(mwuflow.InputError, match=r"shape \(6, 4\)"):
         mwuflow.max_flow(grid, image.T == 0, image == 1)
+
+
+def test_an_edge_that_is_closed_and_opened_keeps_both_directions():
+    network = Network.from_arrays([0, 1], [1, 2], [5, 1], [5, 0]).with_capacity({0: 0})
+    assert network.with_capacity({(1, 0): 7}).capacity.tolist() == [7, 1]
+    assert network.with_capacity([7, 2]).reverse_capacity.tolist() == [7, 0]
+
+
+def test_what_is_taken_out_stays_out():
+    network = Network.from_arrays([0], [1], 9).without(edges=[0])
+    assert mwuflow.max_flow(network, 0, 1, unit=True).value == 0
+    assert mwuflow.max_flow(network.with_capacity({0: 4}), 0, 1).value == 4
+    with pytest.raises(mwuflow.InputError, match="list of edges"):
+        network.without(edges=(0, 1))

@@ -13,6 +13,7 @@ from mwuflow.network.table import check_filled
 
 _NODE = re.compile(r"(node|terminal|vertex)s?([ _]?(id|name))?|name|id|label", re.I)
 _AMOUNT = re.compile(r"amount|suppl|demand", re.I)
+_ROLE = re.compile(r"(suppl|demand|source|sink|produc|consum)\w*", re.I)
 
 
 def read_terminals(
@@ -64,6 +65,12 @@ def _columns(rows: Rows, nodes: Nodes) -> tuple[str, dict[str, int]]:
     signs = {name: -1 if words[name] == {"demand"} else 1 for name in amounts}
     if len(places) != 1 or sorted(signs.values()) not in ([1], [-1], [-1, 1]):
         raise rows.header_error("it needs the columns node and amount, or node, supply and demand")
+    for name in set(names) - {*places, *signs}:
+        if any(_ROLE.fullmatch(str(cell)) for cell in rows.table[name].to_pylist()):
+            raise rows.header_error(
+                f"the column {name!r} says who supplies and who demands, which is not read: make "
+                "the demands negative and delete it, or use the columns node, supply and demand"
+            )
     known = rows.layout.header and nodes.find(places[0]) is not None
     if known and not _AMOUNT.search(amounts[0]):
         raise rows.header_error(

@@ -17,6 +17,8 @@ from mwuflow.network.adjacency import adjacency, reached
 from mwuflow.network.numbers import binary_exponent, is_whole, join, less, net_sums, total
 from mwuflow.network.problem import Problem
 
+_STEP = 1024
+
 
 class Bottomless(InputError):
     """Infinite arcs form a cycle of negative cost."""
@@ -36,14 +38,44 @@ def cheapest(
     problem: Problem, lower: Numbers | None, cost: Numbers, flow: Numbers, side: Bools
 ) -> tuple[Numbers, Numbers]:
     """`flow` is a maximum flow and `side` a minimum cut. Returns the cheapest, and its prices."""
+    if is_whole(cost):
+        return _within_growing_bounds(problem, lower, cost, flow, side)
+    # A cost that only forbids an edge must not coarsen the grid of the others.
+    most = float(np.median(np.abs(cost[cost != 0]))) * _STEP
+    while True:
+        found = _within_growing_bounds(problem, lower, cost.clip(-most, most), flow, side)
+        idle = np.abs(found[0]) <= (0 if lower is None else lower)
+        if ((np.abs(cost) <= most) | np.where(cost > 0, idle, found[0] == problem.cap)).all():
+            return found
+        most *= _STEP
+
+
+def _within_growing_bounds(
+    problem: Problem, lower: Numbers | None, cost: Numbers, flow: Numbers, side: Bools
+) -> tuple[Numbers, Numbers]:
+    """Nor must a capacity that is never reached: floats get more room only where they use it up."""
+    most = (
+        math.inf
+        if problem.integral
+        else 4 * float(np.abs(flow).max(initial=0)) or _least_room(problem)
+    )
+    while True:
+        flow, price, held_back = _circulate(problem, lower, cost, flow, side, most)
+        if not held_back:
+            return flow, price
+        most *= _STEP
+
+
+def _circulate(
+    problem: Problem, lower: Numbers | None, cost: Numbers, flow: Numbers, side: Bools, most: float
+) -> tuple[Numbers, Numbers, bool]:
+    """Changes no edge by more than `most`, and says whether that held any back."""
     n, m, twice = problem.node_count, len(flow), np.flatnonzero(problem.back > 0)
     cost_exponent = 0 if is_whole(cost) else _cost_exponent(cost, n)
     real = _as_arcs(problem, lower, _integers(np.rint, cost, cost_exponent), flow, twice)
     _refuse_bottomless(n + 2, real)
-    ample = _ample(real, flow)
-    exponent = (
-        0 if problem.integral else max(binary_exponent(ample * 4.0 * len(real.up)) - 61, -1074)
-    )
+    ample = min(enough := _ample(real, flow), most)
+    exponent = 0 if problem.integral else max(binary_exponent(ample * 4 * len(real.up)) - 61, -1074)
     up, down = (_integers(np.floor, np.minimum(x, _like(x, ample)), exponent) for x in real[2:4])
     arcs = real._replace(up=up, down=down)
 
@@ -55,7 +87,9 @@ def cheapest(
     moved, price = cheapest_circulation(n + 2, *(column[free] for column in arcs))
     change = np.where((arcs.tail == arcs.head) & (arcs.cost < 0), up, 0 * up).astype(moved.dtype)
     change[free] = moved
+    price = price.astype(object) if arcs.cost.dtype.hasobject else price
     _price_the_parts(arcs, part, price)
+    held = ((change == up) & (real.up > ample)) | ((change == -down) & (real.down > ample))
 
     if not problem.integral:  # a bound is met exactly, not to within the grid
         exact = np.ldexp(change.astype(float), exponent)
@@ -69,7 +103,15 @@ def cheapest(
     if not problem.integral:
         flow = np.clip(flow, -problem.back if lower is None else lower - problem.back, problem.cap)
     price = price[:n] - price[problem.sources[0]]
-    return flow, np.ldexp(price.astype(float), cost_exponent) if cost_exponent else price
+    return (
+        flow,
+        np.ldexp(price.astype(float), cost_exponent) if cost_exponent else price,
+        ample < enough and held.any(),
+    )
+
+
+def _least_room(problem: Problem) -> float:
+    return float(problem.cap[problem.cap > 0].min(initial=1.0))
 
 
 def _cost_exponent(cost: Numbers, nodes: int) -> int:
@@ -81,7 +123,8 @@ def _cost_exponent(cost: Numbers, nodes: int) -> int:
 def _integers(rounding: np.ufunc, amounts: Numbers, exponent: int) -> Numbers:
     if amounts.dtype.kind == "f":
         return rounding(np.ldexp(amounts, -exponent)).astype(np.int64)
-    return amounts.astype(np.int64 if amounts.dtype.kind == "i" else object)
+    small = amounts.min(initial=0) > -(2**58) and amounts.max(initial=0) < 2**58
+    return amounts.astype(np.int64 if small else object)
 
 
 def _like(amounts: Numbers, limit: Number) -> Numbers:
@@ -116,8 +159,7 @@ def _ample(arcs: _Arcs, flow: Numbers) -> Number:
     if (gaining == math.inf).any():
         gaining = join([room[room != math.inf] for room in arcs[2:4]])
     ample = total(gaining, whole=flow.dtype.kind != "f")
-    if not ample < (1e290 if flow.dtype.kind == "f" else math.inf):
-        raise InputError("the flow is too large for costs in floating point: scale it down")
+    ample = min(ample, 1e290) if flow.dtype.kind == "f" else ample
     return (
         ample + 1
         if flow.dtype.kind != "f"
