@@ -3,6 +3,7 @@
 Public names load on first use, so that `mwuflow --help` does not wait for numpy.
 """
 
+import concurrent.futures.thread  # noqa: F401  scipy needs it, and a late thread cannot import it
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 

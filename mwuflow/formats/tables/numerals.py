@@ -42,7 +42,7 @@ def typed(cells: Any, separator: str, settled: Collection[str], error: RowError)
     try:
         if settled:
             stored = pc.is_in(cells, pa.array(settled))
-            others = _respelled(pc.if_else(stored, None, cells), separator, error)
+            others = _respelled(replaced(cells, stored, None), separator, error)
             plain = pc.if_else(stored, cells, others)
         else:
             plain = cells if all_digits(cells) else _respelled(cells, separator, error)
@@ -57,6 +57,19 @@ def typed(cells: Any, separator: str, settled: Collection[str], error: RowError)
     return plain.to_numpy().tolist()
 
 
+def replaced(cells: Any, where: Any, text: str | None) -> Any:
+    """Copied first, since older versions of Arrow garble a slice of text in `if_else`."""
+    if not pc.any(where).as_py():
+        return cells
+    chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+    whole = pa.chunked_array([pa.concat_arrays(chunks)])
+    return pc.if_else(
+        where.combine_chunks() if isinstance(where, pa.ChunkedArray) else where,
+        pa.scalar(text, cells.type),
+        whole,
+    )
+
+
 def _numbers(cells: Any) -> Numbers:
     if (integers := as_integers(cells)) is not None:
         return integers.to_numpy()
@@ -69,7 +82,7 @@ def _numbers(cells: Any) -> Numbers:
 
 def _respelled(cells: Any, separator: str, error: RowError) -> Any:
     """The cells with a decimal point and no thousands marks."""
-    cells = pc.if_else(pc.is_in(cells, pa.array(GAPS)), None, cells)
+    cells = replaced(cells, pc.is_in(cells, pa.array(GAPS)), None)
     if _has_lists(cells) or (_all_match(cells, _PLAIN) and _point_is_decimal(cells, separator)):
         return cells
     for part in cells[:100], cells:  # the first spares a column of words the full search

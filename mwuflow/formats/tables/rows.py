@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from mwuflow.errors import InputError
 from mwuflow.formats.tables.layout import Layout, find_layout
-from mwuflow.formats.tables.numerals import GAPS, looks_numeric, typed
+from mwuflow.formats.tables.numerals import GAPS, looks_numeric, replaced, typed
 from mwuflow.formats.tables.split import (
     BLANKS,
     Record,
@@ -64,8 +64,8 @@ class Rows:
     def grid(self, gap: str | None = None) -> NumericColumn:
         """All cells as numbers, column after column. `-` is empty, and NA is read as `gap`."""
         cells = pa.chunked_array([c for column in self.table for c in column.chunks], pa.string())
-        cells = pc.if_else(pc.equal(cells, "-"), None, cells)
-        cells = pc.if_else(pc.is_in(cells, pa.array(GAPS)), pa.scalar(gap, pa.string()), cells)
+        cells = replaced(cells, pc.equal(cells, "-"), None)
+        cells = replaced(cells, pc.is_in(cells, pa.array(GAPS)), gap)
         try:
             return numeric(self._typed(cells, self.cell_error))
         except NotANumber as bad:
