@@ -83,7 +83,8 @@ def _hidden(residual: Residual, cut: Cut, first: bool) -> Literal["flow", "tiny 
 def _refined(problem: Problem, flow: Numbers, cut: Cut) -> Cut:
     """The minimum cut, from phases on just the nodes that no roomy path ties to a terminal."""
     rest = _rest(problem, flow, cut)
-    along, against = (room > 2 * cut_at(rest, cut.side).capacity for room in rest.edges[2:])
+    roomy = 2 * cut_at(rest, cut.side).capacity
+    along, against = rest.cap > roomy, rest.back > roomy
     near = reached(adjacency(*rest.graph, (along, against)), rest.sources)
     free = ~(near | reached(adjacency(*rest.graph, (against, along)), rest.sinks))
     n, kept = int(free.sum()), free[rest.tail] | free[rest.head]
