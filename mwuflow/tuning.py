@@ -32,17 +32,14 @@ class Tuning:
 
     # Boosting.
     steps: int = 5  # electrical flows in a round
-    kappa: tuple[float, float, float] = (0.15, 0.6, 0.025)  # at first, its decay, and its floor
-    careful_from: tuple[int, int] = (
-        5,
-        8,
-    )  # the round, on graphs with one-way or spread capacities, and on others
+    kappa: tuple[float, float, float] = (0.15, 0.5, 0.01)  # at first, its decay, and its floor
+    careful_from: tuple[int, int] = (5, 8)  # the round, on wild graphs and on others
     careful_steps: int = 12
-    wide_gap: float = 0.3  # above which the flow is not balanced in every round
+    near: float = 3  # times eps: a cut that fell by less is settling, and such a gap nearly closed
+    most_mended: float = 400  # times eps: the widest gap that balancing may bring near eps
     patience: int = 40  # rounds in which the gap must close by a tenth
     classic_patience: int = 5000
     finest_gap: float = 1e-6  # that float32 can reach
-    sparing_edges: int = 2_000_000  # above which the adjacency is not kept from round to round
 
     # Handing over, on graphs that are not small.
     handover_gap: float = 0.01  # that boosting aims for when eps is 0
@@ -60,6 +57,7 @@ class Tuning:
     stretch: int = 4_000_000  # steps between two looks at the clock
     part_edges: int = 100_000  # the least work that is worth a thread in a pass over the edges
     block_edges: int = 200_000  # and that is worth a block of its own
+    most_blocks: int = 8
     seam_share: float = 0.2  # the most edges that may run between the Laplacian's blocks
     split_edges: int = 150_000  # a multigrid level below one with fewer is a single block
     huge_level: int = 1_500_000  # edges of a level that needs smoothing both ways

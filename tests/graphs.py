@@ -42,7 +42,6 @@ AS_IF_LARGE = {
     "part_edges": 2,
     "block_edges": 3,
     "split_edges": 3,
-    "sparing_edges": 0,
     "stretch": 3,
     "least_steps": 0,
     "crossover_steps": 0,

@@ -7,14 +7,13 @@ from mwuflow.network.adjacency import adjacency, breadth_first
 from mwuflow.network.problem import Problem
 from mwuflow.tuning import TUNING
 
-MOST_BLOCKS = 8
 _SAMPLE = 4001
 
 
 def arrange(problem: Problem, inner: Bools) -> tuple[Ints, list[int]]:
     """The inner nodes in their new order, and where each block starts in it."""
     order: Ints = np.flatnonzero(inner)
-    wanted = min(MOST_BLOCKS, len(problem.tail) // TUNING.block_edges)
+    wanted = min(TUNING.most_blocks, len(problem.tail) // TUNING.block_edges)
     if wanted < 1:
         return order, [0]
     step = max(1, len(problem.tail) // _SAMPLE) | 1
@@ -23,7 +22,7 @@ def arrange(problem: Problem, inner: Bools) -> tuple[Ints, list[int]]:
     if not ends.size:
         return order, [0]
     places = np.searchsorted(order, ends)
-    if _split(places, MOST_BLOCKS)[1] > 0.6 and len(order) * 6 > len(problem.tail):
+    if _split(places, TUNING.most_blocks)[1] > 0.6 and len(order) * 6 > len(problem.tail):
         order = _by_distance(problem, inner)
         rank = np.empty(problem.node_count, np.uint32)
         rank[order] = np.arange(len(order), dtype=np.uint32)

@@ -10,7 +10,7 @@ import numpy as np
 
 from mwuflow.arrays import Ints, Numbers
 from mwuflow.compiled.kernel import kernel
-from mwuflow.maxflow.bounds import Flow
+from mwuflow.maxflow.bounds import Flow, no_flow
 from mwuflow.maxflow.cycles import cancel_cycles
 from mwuflow.network.numbers import from_units
 from mwuflow.network.problem import Problem
@@ -21,7 +21,8 @@ def guaranteed(problem: Problem, flow: Ints, exponent: int) -> Flow:
     excess = _excess(problem, flow)
     units = max(0, int(excess[problem.sinks].sum()) + int(np.minimum(excess, 0).sum()))
     value = from_units(units, exponent, problem.integral)
-    return Flow(value, partial(conserving, problem, flow, exponent, units))
+    recover = partial(conserving, problem, flow, exponent, units)
+    return Flow(value, recover) if units else no_flow(problem)
 
 
 def conserving(problem: Problem, flow: Ints, exponent: int, value: int | None = None) -> Numbers:

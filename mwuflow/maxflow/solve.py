@@ -61,6 +61,5 @@ def _stages(
     best.boosting = hedge = Boosting(problem, plan)
     yield "boosting", hedge.rounds(watch)
     if plan.crossover:
-        hedge.graph.forget_darts()
         may_give_up = best.within(plan.eps) and hedge.gap > 0 and not plan.small
         yield "crossover", crossover(hedge.graph, hedge.cut, may_give_up, plan.every_edge)

@@ -15,7 +15,7 @@ from mwuflow.electrical.graph import BlockGraph
 from mwuflow.maxflow.boosting.forests import Forest, widest_forest, widths
 from mwuflow.maxflow.boosting.scaling import Scaled
 from mwuflow.maxflow.bounds import Cut
-from mwuflow.network.numbers import binary_exponent
+from mwuflow.network.numbers import binary_exponent, in_units
 
 GRID_BITS = 44  # of the upper bound; the rest of 64 bits are headroom for sums
 _WIDEST = 2.0**60  # a rough flow may circulate far more than the upper bound
@@ -37,6 +37,7 @@ class GridFlow:
     def __init__(self, graph: BlockGraph, scaled: Scaled, rough: Floats, cut: Cut) -> None:
         """Round a rough flow, and fill the cut: if that is minimum, balancing may close the gap."""
         self.graph, self._scaled, self.side = graph, scaled, graph.marks(cut.side)
+        self._upper = cut.capacity
         self.exponent = max(binary_exponent(cut.capacity) - GRID_BITS, -1074)
         self.flow = np.empty(graph.edge_count, np.int64)
         while True:
@@ -51,8 +52,17 @@ class GridFlow:
     @property
     def guaranteed(self) -> int:
         """The lower bound, in units."""
+        return max(0, self._net)
+
+    @property
+    def gap(self) -> float:
+        """Above 1 while the deficits outweigh what reaches the sink."""
+        return 1 - self._net / in_units(self._upper, self.exponent)
+
+    @property
+    def _net(self) -> int:
         blocks, excess = self.graph.blocks, self._grid.excess
-        return max(0, int(excess[blocks.sinks].sum()) + sum(blocks.over_nodes(_deficit, excess)))
+        return int(excess[blocks.sinks].sum()) + sum(blocks.over_nodes(_deficit, excess))
 
     def balance(self) -> None:
         """On each side of the cut, push imbalance to the terminal through edges with slack."""

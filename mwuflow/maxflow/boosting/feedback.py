@@ -101,8 +101,7 @@ class FeedbackOracle:
         first, decay, floor = TUNING.kappa
         kappa = max(first * decay**self._rounds, floor)
         self._rounds += 1
-        wild = scaled.one_way or scaled.spread  # such graphs turn careful sooner
-        careful = self._rounds >= TUNING.careful_from[not wild]
+        careful = self._rounds >= TUNING.careful_from[not scaled.wild]
         if careful:
             self._follow_the_flow()
         gain = np.float32(kappa * self._total / min(self._now.upper, self._first_upper))

@@ -17,7 +17,7 @@ def narrow(graph: BlockGraph) -> tuple[Cut, Scaled, Bools | None]:
     scaled = scale(graph, cut.capacity)
     if cut.capacity and (scaled.spread or cut.capacity == math.inf):
         cut, scaled = _search_for_scale(graph, cut, scaled)
-    if not (scaled.one_way or scaled.spread) or cut.capacity == 0:
+    if not scaled.wild or cut.capacity == 0:
         return cut, scaled, None
     along, against = scaled.cap > 0, scaled.back > 0
     searches = (graph.blocks.sources, (along, against)), (graph.blocks.sinks, (against, along))

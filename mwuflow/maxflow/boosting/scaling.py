@@ -22,6 +22,11 @@ class Scaled(NamedTuple):
     spread: bool  # the open darts span more decades than one scale can serve
     one_way: bool  # some dart between inner nodes is closed, or as good as closed
 
+    @property
+    def wild(self) -> bool:
+        """Whether the first cuts can be far off, so that boosting must turn careful sooner."""
+        return self.one_way or self.spread
+
     def units(self, amount: Number) -> float:
         return in_units(amount, self.exponent)
 

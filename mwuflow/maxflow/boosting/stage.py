@@ -14,13 +14,13 @@ from mwuflow.maxflow.boosting.feedback import Feedback
 from mwuflow.maxflow.boosting.method import Proposal
 from mwuflow.maxflow.boosting.narrowing import narrow
 from mwuflow.maxflow.boosting.sweeps import levels_of, sweep
-from mwuflow.maxflow.bounds import Candidate, Cut, Flow, no_flow
+from mwuflow.maxflow.bounds import Candidate, Flow, no_flow
 from mwuflow.maxflow.plan import Plan
 from mwuflow.maxflow.recovery import conserving
 from mwuflow.network.numbers import from_units, relative_gap
 from mwuflow.network.problem import Problem
 from mwuflow.tuning import TUNING
-from mwuflow.watch import Watch, has_stalled
+from mwuflow.watch import OutOfTime, Watch, has_stalled
 
 
 class Boosting:
@@ -30,7 +30,7 @@ class Boosting:
         self._method, self._solver = plan.method or Feedback(), plan.solver or Multigrid()
         check_solver(self._solver)
         self._eps = plan.eps or TUNING.handover_gap
-        self._may_hand_over = plan.crossover and not plan.small
+        self._small, self._may_hand_over = plan.small, plan.crossover and not plan.small
         self.graph = BlockGraph(problem)
         self.cut, self.scaled, self.dead_ends = narrow(self.graph)
         self.value, self.stalled, self._rounds = no_flow(problem).value, False, 0
@@ -43,21 +43,30 @@ class Boosting:
     def gap(self) -> float:
         return relative_gap(self.value, self.cut.capacity)
 
+    @property
+    def _sparing(self) -> bool:
+        """Whether the flow goes unproved while that cannot close the gap. It costs half a round."""
+        return not self._small and self._rounds < TUNING.careful_from[not self.scaled.wild] - 1
+
     def rounds(self, watch: Watch) -> Iterator[Candidate]:
         yield Candidate(cut=self.cut)
         if not self.cut.capacity:
             return
-        for proposal in self._method.proposals(self, self._solver, self._eps):
-            self._rounds += 1
-            flow, self.cut = self._prove(proposal)
-            self.value = max(self.value, min(flow.value, self.cut.capacity))
-            yield Candidate(flow, self.cut)
-            watch.record(self.value, self.cut.capacity)
-            if self.gap <= self._eps or self._crossover_is_faster(proposal):
-                return
-            idle = has_stalled(watch.history, self._method.patience, 0.1)
-            if idle or self.gap < TUNING.finest_gap:
-                break
+        proposal = None
+        try:
+            for proposal in self._method.proposals(self, self._solver, self._eps):
+                self._rounds += 1
+                yield self._prove(proposal, last := self._crossover_is_faster(proposal))
+                watch.record(self.value, self.cut.capacity)
+                if self.gap <= self._eps or last:
+                    return
+                idle = has_stalled(watch.history, self._method.patience, 0.1)
+                if idle or self.gap < TUNING.finest_gap:
+                    break
+        except (KeyboardInterrupt, OutOfTime):
+            if proposal and self._sparing:
+                yield self._prove(proposal, last=True)
+            raise
         self.stalled = True
 
     def _crossover_is_faster(self, proposal: Proposal) -> bool:
@@ -67,24 +76,29 @@ class Boosting:
         some = slice(None, None, len(proposal.flow) // 4001 | 1)
         room = np.maximum(self.scaled.cap[some], self.scaled.back[some]).sum()
         thin = np.abs(proposal.flow[some]).sum() < TUNING.busy_share * room
-        wild = self.scaled.one_way or self.scaled.spread  # there the first cuts can be far off
-        return (thin and not wild) or self._rounds >= TUNING.most_rounds
+        return (thin and not self.scaled.wild) or self._rounds >= TUNING.most_rounds
 
-    def _prove(self, proposal: Proposal) -> tuple[Flow, Cut]:
-        graph, scaled, eps = self.graph, self.scaled, self._eps
-        cut = sweep(graph, scaled, levels_of(graph, proposal.potential), self.cut)
-        if relative_gap(self.value, cut.capacity) <= eps:
-            return no_flow(graph.problem), cut
-        grid = GridFlow(graph, scaled, proposal.flow, cut)
-        # Balancing costs half a round, so while the gap is wide every other round does without.
-        hopeful = self.gap < TUNING.wide_gap or grid.guaranteed
-        if hopeful or self._rounds % 2 or self._crossover_is_faster(proposal):
+    def _prove(self, proposal: Proposal, last: bool) -> Candidate:
+        graph, before = self.graph, self.cut.capacity
+        self.cut = cut = sweep(graph, self.scaled, levels_of(graph, proposal.potential), self.cut)
+        falling = relative_gap(cut.capacity, before) > TUNING.near * self._eps
+        sparing = self._sparing and not last
+        if self.gap <= self._eps or not cut.capacity or (sparing and falling):
+            return Candidate(no_flow(graph.problem), cut)
+        grid = GridFlow(graph, self.scaled, proposal.flow, cut)
+        if not sparing or grid.gap < TUNING.most_mended * self._eps:
             grid.balance()
-        if graph.edge_count > TUNING.sparing_edges:
+            if self._eps < grid.gap < TUNING.near * self._eps:
+                grid.balance()
+        if not self._small:
             graph.forget_darts()
-        units = grid.guaranteed
-        recover = partial(_recover, graph, grid.flow, grid.exponent, units)
-        return Flow(from_units(units, grid.exponent, graph.problem.integral), recover), cut
+        if not (units := grid.guaranteed):
+            return Candidate(no_flow(graph.problem), cut)
+        value = from_units(units, grid.exponent, graph.problem.integral)
+        self.value = max(self.value, min(value, cut.capacity))
+        return Candidate(
+            Flow(value, partial(_recover, graph, grid.flow, grid.exponent, units)), cut
+        )
 
 
 def _recover(graph: BlockGraph, flow: Numbers, exponent: int, units: int) -> Numbers:

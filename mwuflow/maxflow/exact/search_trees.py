@@ -18,7 +18,6 @@ from mwuflow.compiled.threads import checkpoint, in_parallel
 from mwuflow.maxflow.exact.residual import NONE, Residual, facing, push
 from mwuflow.tuning import TUNING
 
-MOST_BLOCKS = 8
 ROOT, ORPHAN = unsigned(NONE - 1), unsigned(NONE - 2)  # in place of a parent
 # `up` is the arc that carries flow between a node and its parent. `depth` was right at the time
 # `stamp`. The last active node points at itself. The children of a freed orphan are its heirs,
@@ -38,13 +37,17 @@ class SearchTrees:
         self._clock, self._planted, self._orphans = 0, False, NONE
 
     def run(self, passes: float, in_blocks: bool = False) -> Bools | None:
-        """The nodes that reach no deficit once no more flow fits, or None if the passes ran out."""
-        wanted = (
-            len(self._residual.arcs) // TUNING.block_edges if in_blocks and not self._planted else 1
-        )
-        blocks = min(1 << max(wanted, 1).bit_length() - 1, MOST_BLOCKS)
+        """The nodes that reach no deficit once no more flow fits, or None if the passes ran out.
+
+        The blocks share one budget. Whether it lasts does not depend on the order that they run in.
+        """
+        split = in_blocks and not self._planted
+        wanted = len(self._residual.arcs) // TUNING.block_edges if split else 1
+        blocks = min(1 << max(wanted, 1).bit_length() - 1, TUNING.most_blocks)
+        account = [int(passes * self._residual.size) + 1]  # then what each stretch took, negated
         while blocks:
-            if None in (clocks := in_parallel(partial(self._solve, passes, blocks), blocks)):
+            clocks = in_parallel(partial(self._solve, account, blocks), blocks)
+            if sum(account) < 0:
                 return None
             blocks, self._clock, self._planted, self._orphans = blocks // 2, max(clocks), True, NONE
         return self._side >= 0
@@ -63,16 +66,15 @@ class SearchTrees:
         graph = self._residual
         return graph.start, graph.arcs, graph.excess, self._side, self._nodes, self._waiting
 
-    def _solve(self, passes: float, blocks: int, block: int) -> int | None:
-        n, start, arrays = len(self._side), self._residual.start, self._arrays
+    def _solve(self, account: list[int], blocks: int, block: int) -> int:
+        n, arrays, left = len(self._side), self._arrays, 0
         first, end, state = n * block // blocks, n * (block + 1) // blocks, np.empty(8, np.uint32)
         _enlist(first, end, *arrays, state, self._clock, self._planted)
-        state[_ORPHANS] = self._orphans
-        left = passes * (end - first + start.item(end) - start.item(first)) + 1
-        while not _grow(first, end, *arrays, state, int(min(left, TUNING.stretch))):
-            if (left := left - TUNING.stretch) <= 0:
-                return None
+        state[_ORPHANS], stretch = self._orphans, min(account[0], TUNING.stretch)
+        while left <= 0 <= sum(account):
             checkpoint()
+            left = _grow(first, end, *arrays, state, stretch)
+            account.append(left - stretch)
         return state.item(_CLOCK)
 
 
@@ -166,8 +168,8 @@ def _grow(
     waiting: Bools,
     state: Ints,
     work: int,
-) -> bool:
-    """Returns whether the block is solved. If not, `state` says where to go on."""
+) -> int:
+    """Returns the work left over once the block is solved. Until then, `state` says where it is."""
     u, k = state[_SCANNED], state[_NEXT_ARC]
     while work > 0:
         if state[_ORPHANS] != NONE or state[_FIRST_HEIR] != NONE:
@@ -176,7 +178,7 @@ def _grow(
         if u == NONE or side[u] == 0:
             u = state[_FIRST]
             if u == NONE:
-                return True
+                return work
             state[_FIRST] = NONE if nodes[u]["active"] == u else nodes[u]["active"]
             nodes[u]["active"], k = NONE, start[u]
             if side[u] == 0:
@@ -204,7 +206,7 @@ def _grow(
         if k == last:
             u = NONE
     state[_SCANNED], state[_NEXT_ARC] = u, k
-    return False
+    return 0
 
 
 @subroutine
