@@ -31,11 +31,35 @@ def cancel_cycles(n: int, tail: Ints, head: Ints, flow: Numbers) -> tuple[Number
     darts = adjacency(n, tail, head, (flow > 0, flow < 0))
     nodes, order = np.full(6 * n, -1, np.int32).view(_NODE), np.empty(n, np.uint32)
     nodes["cursor"], nodes["state"] = darts.start[:-1], _LOOSE
-    arrays, at = (darts, amount, nodes, np.zeros((n, 3), amount.dtype), order), (0, 0)
+    arrays = darts, amount, nodes, np.zeros((n, 3), amount.dtype), order
+    at = 0, _finish_acyclic(darts.start, darts.to, nodes, order)
     while at[1] < n:
         checkpoint()
         at = _cancel(*arrays, *at, TUNING.stretch // 8 + 2)
     return amount, darts, order
+
+
+@kernel
+def _finish_acyclic(start: Ints, to: Ints, nodes: Rows, order: Ints) -> int:
+    """A plain search finishes the nodes that reach no cycle, as most do. Returns their number."""
+    count = 0
+    for origin in range(len(order)):
+        if nodes[origin]["came_from"] >= 0:
+            continue
+        nodes[origin]["came_from"] = u = origin
+        while nodes[origin]["state"] != _DONE:
+            node, k = nodes[u], signed(nodes[u]["cursor"])
+            while k < start[u + 1] and nodes[to[k]]["state"] == _DONE:
+                k += 1
+            node["cursor"] = k
+            if k == start[u + 1]:
+                node["state"], order[count], count = _DONE, u, count + 1
+                u = signed(node["came_from"])
+            elif nodes[to[k]]["came_from"] < 0:
+                nodes[to[k]]["came_from"], u = u, signed(to[k])
+            else:
+                break
+    return count
 
 
 @subroutine

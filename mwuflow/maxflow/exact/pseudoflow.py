@@ -20,8 +20,8 @@ from mwuflow.tuning import TUNING
 # `up` is the arc to the parent. The scans of a node's children and arcs resume where they were.
 _FIELDS = "parent", "up", "child", "next", "previous", "next_child", "next_arc", "next_root"
 _NODE = np.dtype([(name, "u4") for name in _FIELDS])
-# A label's queue of roots with a surplus, and how many nodes have it.
-_LEVEL = np.dtype([(name, "u4") for name in ("first", "last", "count")])
+# A label's queue of roots with a surplus, its length, and how many nodes have the label.
+_LEVEL = np.dtype([(name, "u4") for name in ("first", "last", "roots", "count")])
 _LOOK_AHEAD, _FAR_NARROWER = 6, 6  # arcs, and bits
 _CUT_OFF, _OUTSIDE = 2**31 - 2, 2**31 - 1  # labels
 
@@ -34,7 +34,7 @@ class Pseudoflow:
         count, self._label = len(self._members), np.full(n, _OUTSIDE, np.int32)
         self._pass = residual.size * (count + 1) / (n + 1)
         graph = residual.start, residual.arcs, residual.excess, way
-        self._state = *graph, self._label, np.empty(n, _NODE), np.empty(count + 2, _LEVEL)
+        self._state = *graph, self._label, np.empty(n, _NODE), np.zeros(count + 2, _LEVEL)
         self._queue = np.empty(count + 1, np.uint32)
         self.depth = self._relabel()  # of the farthest surplus that reaches a deficit
 
@@ -67,12 +67,12 @@ class Pseudoflow:
 
 @subroutine
 def _enqueue(nodes: Rows, levels: Rows, root: int, label: int) -> None:
-    nodes[root]["next_root"], level = NONE, levels[unsigned(label)]
-    if level["first"] == NONE:
+    level = levels[unsigned(label)]
+    if level["roots"] == 0:
         level["first"] = root
     else:
         nodes[level["last"]]["next_root"] = root
-    level["last"] = root
+    level["last"], level["roots"] = root, level["roots"] + 1
 
 
 @kernel
@@ -93,11 +93,11 @@ def _label_by_distance(
     """
     done = end = top = 0
     for u in members:
+        if label[u] < _CUT_OFF:  # levels that were never used stay untouched, and cost no memory
+            levels[label[u]]["roots"] = levels[label[u]]["count"] = 0
         label[u], queue[end] = 0 if way * excess[u] < 0 else _CUT_OFF, u
         end += int(label[u] == 0)
         nodes[u]["parent"], nodes[u]["child"], nodes[u]["next_arc"] = NONE, NONE, start[u]
-    for level in range(len(levels)):
-        levels[level]["first"], levels[level]["count"] = NONE, 0
     while done < end:
         u, done = queue[done], done + 1
         levels[label[u]]["count"] += 1
@@ -204,10 +204,13 @@ def _grow_and_push(
     lowest = top
     while top >= 0 and work > 0:
         root, lowest = levels[top]["first"], min(lowest, top)
-        if root == NONE:
+        if levels[top]["roots"] == 0:
             top -= 1
             continue
-        levels[top]["first"] = nodes[root]["next_root"]
+        levels[top]["first"], levels[top]["roots"] = (
+            nodes[root]["next_root"],
+            levels[top]["roots"] - 1,
+        )
         if top > 0 and (levels[top - 1]["count"] == 0 or top + 2 >= len(levels)):
             work -= _cut_off(label, nodes, levels, root)
             continue

@@ -8,7 +8,7 @@ all the surpluses together fit 64 bits.
 
 import math
 import sys
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -24,14 +24,9 @@ NONE = unsigned(2**32 - 1)
 _NARROW, _WIDE = (np.dtype([("to", "u4"), ("mate", "u4"), ("room", n)]) for n in ("u4", "i8"))
 
 
-class _Edges(NamedTuple):
-    tail: Ints
-    head: Ints
-    cap: Numbers
-    back: Numbers
-    place: Ints
-    source: int  # its place; the sink's is the next
-    unit: tuple[Any, Any, Any]  # two factors, since one could overflow, and the clamp
+# The problem's edges, each node's place, the source's place (the sink's is the next), and the unit:
+# two factors, since one could overflow, and the clamp. numba takes a plain tuple faster.
+_Edges = tuple[Ints, Ints, Numbers, Numbers, Ints, int, tuple[Any, Any, Any]]
 
 
 class Residual:
@@ -51,7 +46,7 @@ class Residual:
         supply, demand, ties, widest = zip(*sums, strict=True)
         self.ties = sum(ties)  # edges at a terminal
         top = self._choose_unit(sum(supply), sum(demand), bound)
-        self._edges = _Edges(tail, head, *self._limits(top))
+        self._edges = tail, head, *self._limits(top)
         self.start = np.empty(n + 1, np.uint32)
         narrow = self.exponent == 0 and min(max(widest), 2 << top) < 2**32
         self.arcs = np.empty(_share_out(cursors, self.start), _NARROW if narrow else _WIDE)
