@@ -1,4 +1,4 @@
-"""Time the drop-ins against networkx and scipy: python benchmarks/dropins.py [EDGES ...]"""
+"""Time the drop-ins against networkx and scipy: python -m benchmarks.dropins [EDGES ...]"""
 
 import gc
 import math
@@ -11,6 +11,7 @@ import networkx as nx
 from scipy.sparse import csgraph
 
 import mwuflow
+from benchmarks.measure import best_time
 from mwuflow.compiled.kernel import Interpreter
 
 ROUTES = {"backend": {"backend": "mwuflow"}, "flow_func": {"flow_func": mwuflow.flow_func}}
@@ -33,6 +34,10 @@ def seconds(graph, repeat, **route):
     ), values[0]
 
 
+def csgraph_flow(*question):
+    return mwuflow.csgraph.maximum_flow(*question).flow
+
+
 def main(sizes):
     Interpreter.seconds_left = 0  # time the compiled code, which a long process ends up with
     rng = random.Random(1)
@@ -49,15 +54,12 @@ def main(sizes):
                 assert value == expected
                 line += f"  {name} {ours * 1e3:7.2f} ms ({theirs / ours:.2f}x)"
             matrix = nx.to_scipy_sparse_array(graph, weight="capacity", dtype="int32")
-            theirs, ours = (
-                min(
-                    timeit.repeat(
-                        partial(solve, matrix, 0, len(graph) - 1), number=1, repeat=repeat + 2
-                    )
-                )
-                for solve in (csgraph.maximum_flow, mwuflow.csgraph.maximum_flow)
+            theirs, ours, with_flow = (
+                best_time(partial(solve, matrix, 0, len(graph) - 1), repeat + 2)[0]
+                for solve in (csgraph.maximum_flow, mwuflow.csgraph.maximum_flow, csgraph_flow)
             )
-            print(f"{line}  scipy {theirs * 1e3:7.2f} ms, csgraph {theirs / ours:.2f}x", flush=True)
+            line += f"  scipy {theirs * 1e3:7.2f} ms, csgraph {theirs / ours:.2f}x"
+            print(f"{line}, with its flow {theirs / with_flow:.2f}x", flush=True)
 
 
 if __name__ == "__main__":

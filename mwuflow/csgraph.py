@@ -1,16 +1,16 @@
 """`scipy.sparse.csgraph.maximum_flow`, also for floats and 64-bit integers."""
 
 import operator
-from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from mwuflow.arrays import largest, least
+from mwuflow.arrays import cached, least
 from mwuflow.compat.arcs import Pairs
 from mwuflow.maxflow.front_door import quickest
+from mwuflow.maxflow.result import FlowResult
 from mwuflow.network.adjacency import adjacency
 from mwuflow.network.network import Network
 
@@ -20,7 +20,23 @@ __all__ = ["MaximumFlowResult", "maximum_flow"]
 @dataclass(frozen=True, eq=False, repr=False)
 class MaximumFlowResult:
     flow_value: Any  # numpy.int64 or numpy.float64; a Python integer past 64 bits
-    flow: Any  # the net flow, an antisymmetric CSR array or matrix
+    _result: FlowResult
+    _form: type  # of the caller's matrix
+
+    @cached
+    def flow(self) -> Any:
+        """The net flow, an antisymmetric CSR array or matrix. It is worked out when first read."""
+        network, amounts = self._result.network, self._result.flow
+        size, wide = network.node_count, network.capacity.max(initial=0) >= 2**31
+        kind = float if isinstance(self.flow_value, float) else np.int64 if wide else np.int32
+        pairs = Pairs.of(size, network.tail, network.head)
+        along, against = pairs.both_ways(amounts.astype(kind))
+        proper, darts = pairs.tail != pairs.head, np.empty((len(along), 2), kind)
+        darts[:, 0], darts[:, 1] = along - against, against - along
+        start, dart, to = adjacency(size, pairs.tail, pairs.head, (proper, proper))
+        rows = darts.ravel()[dart], to.view(np.int32), start.view(np.int32)
+        (flow := self._form(rows, shape=(size, size))).sort_indices()
+        return flow
 
     def __repr__(self) -> str:
         return f"MaximumFlowResult with value of {self.flow_value}"
@@ -42,33 +58,18 @@ def maximum_flow(
         csgraph.sum_duplicates()
     amounts, count, starts = csgraph.data[: csgraph.nnz], csgraph.nnz, csgraph.indptr
     tail = np.arange(size, dtype=np.int32).repeat(starts[1:] - starts[:-1])
-    head = csgraph.indices[:count].astype(np.int32)
+    head = csgraph.indices[:count]
     if count and not least(amounts) >= 0:
         at = (amounts >= 0).argmin()
         raise ValueError(
             f"entry ({tail[at]}, {head[at]}) is {amounts[at]}: a capacity cannot be negative or NaN"
         )
-    pairs = Pairs.of(size, tail, head)
-    network = Network.from_arrays(
-        pairs.tail, pairs.head, *pairs.both_ways(amounts), node_count=size
+    result = quickest(
+        Network.from_arrays(tail, head, amounts, node_count=size), [source], [sink], 0
     )
-    result = quickest(network, [source], [sink], eps=0)
-
-    value: Any = result.value
-    kind: Any
-    if amounts.dtype.kind == "f":
-        kind, value = np.dtype(np.float64), np.float64(value)
-    else:
-        kind = np.dtype(np.int64 if count and largest(amounts) >= 2**31 else np.int32)
-        value = np.int64(value) if value < 2**63 else value
-    proper, darts = pairs.tail != pairs.head, np.empty((len(pairs.tail), 2), kind)
-    darts[:, 0], darts[:, 1] = result.flow, 0 - result.flow
-    start, dart, to = adjacency(size, pairs.tail, pairs.head, (proper, proper))
-    flow = copy(csgraph)  # the constructor's checks would take as long as a small solve
-    flow.data, flow.has_sorted_indices = darts.ravel()[dart], False
-    flow.indices, flow.indptr = to.view(np.int32), start.view(np.int32)
-    flow.sort_indices()
-    return MaximumFlowResult(value, flow)
+    whole = np.int64 if result.value < 2**63 else int
+    value = (np.float64 if amounts.dtype.kind == "f" else whole)(result.value)
+    return MaximumFlowResult(value, result, type(csgraph))
 
 
 def _check(matrix: Any, source: int, sink: int, method: str) -> None:

@@ -47,9 +47,9 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Find the maximum flow and the bottleneck that limits it."""
-    from mwuflow.formats.saving import check_savable
-
     if output is not None:
+        from mwuflow.formats.saving import check_savable
+
         check_savable(output, reading.file, terms.terminals)
     if plot is not None:
         from mwuflow.plot.files import check_plottable

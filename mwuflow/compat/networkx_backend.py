@@ -9,6 +9,7 @@ import numpy as np
 from networkx.algorithms import flow as builtin
 
 from mwuflow.compat.networkx_flow_func import flow_func as exact_flow_func
+from mwuflow.compat.networkx_flow_func import is_tiny
 from mwuflow.compat.networkx_question import Question
 from mwuflow.limits import check_limits
 
@@ -81,7 +82,7 @@ def _served(answer: Callable[[Question, float], Any]) -> Callable[..., Any]:
         cutoff, residual = options.get("cutoff"), options.get("residual")
         if name.startswith("minimum_cut"):
             cutoff = None  # a flow held to a cutoff shows no cut
-        if residual is None:
+        if residual is None and not is_tiny(graph, capacity):
             return answer(Question(graph, _s, _t, capacity, cutoff), eps if cutoff is None else 0)
         # Through a residual network: the caller may read its own afterwards.
         extras = {"cutoff": cutoff, "residual": residual, "backend": "networkx"}

@@ -134,7 +134,8 @@ def parts(count: int) -> list[tuple[int, int]]:
 
 def in_parts(loop: Callable[..., Any], count: int, *args: Any) -> list[Any]:
     """Run `loop(first, end, *args)` on each part."""
-    spans = parts(count)
+    if len(spans := parts(count)) == 1:
+        return [loop(0, count, *args)]
     return in_parallel(lambda part: loop(*spans[part], *args), len(spans))
 
 

@@ -19,6 +19,12 @@ def test_the_result_has_the_value_and_the_form_of_scipys(kind, seed):
     assert flow.sum(axis=1).tolist() == [ours.flow_value, *[0] * 7, -ours.flow_value]
 
 
+def test_the_flow_is_that_of_the_matrix_as_it_was():
+    result = maximum_flow(matrix := sparse.csr_array([[0, 5], [3, 0]]), 0, 1)
+    matrix.data[:], matrix.indices[:] = 9, 0
+    assert result.flow.toarray().tolist() == [[0, 5], [-5, 0]]
+
+
 @pytest.mark.parametrize("capacity", [2**31, 2**32 + 5, 2**63 - 1, 0.1])
 def test_wide_integers_and_floats_are_kept(capacity):
     result = maximum_flow(sparse.csr_array([[0, capacity], [0, 0]]), 0, 1)

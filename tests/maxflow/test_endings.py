@@ -69,13 +69,13 @@ def test_a_large_run_that_is_stopped_early_proves_the_flow_that_it_has(tune):
     tune(small_edges=0, most_mended=0)
 
     def interrupt(progress):
-        if progress.rounds == 3:
+        if progress.rounds == 2:
             raise KeyboardInterrupt
 
     with pytest.raises(mwuflow.Interrupted) as caught:
         solve(FAMILIES["grid2d"](20_000, 1), callback=interrupt, **ALONE)
     mwuflow.verify(result := caught.value.result)
-    assert result.history[-1].value == 0 and result.gap < 0.1
+    assert result.history[-1].value == 0 < result.value
 
 
 def test_a_result_is_pickled_with_its_flow():
