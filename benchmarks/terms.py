@@ -8,6 +8,7 @@ import mwuflow
 from benchmarks.families import FAMILIES, Problem
 from benchmarks.measure import MOST_RATIO, best_time, print_table, time_rival
 from benchmarks.roads import FOLDER
+from benchmarks.size import peak_bytes
 
 
 def _roads(edges: int, rng) -> Problem:
@@ -116,6 +117,10 @@ def photograph():
         "Image to mask, beside PyMaxflow",
         {"Other, s": peer, "mwuflow, s": cold, "Speed-up": peer / cold},
     )
+
+    runs = lambda: theirs(*sweep[5]), lambda: start(mwuflow.max_flow, *sweep[5])
+    other, ours = (peak_bytes(run) / image.size for run in runs)
+    yield "Its bytes for each pixel", {"Other": other, "mwuflow": ours, "Ratio": other / ours}
 
     flow, times = start(mwuflow.IncrementalFlow, *sweep[5]), []
     flow.solve()

@@ -30,14 +30,16 @@ def amount_rows(result: "FlowResult") -> list[Row]:
 
     rows: list[Row] = []
     declared, unused = result.network.declared_amounts, False
-    for heading, sign, amounts in ("Supply", 1, result.supply), ("Demand", -1, result.demand):
+    ends = ("Supply", 1, result.supply, result.sources), ("Demand", -1, result.demand, result.sinks)
+    for heading, sign, amounts, unlimited in ends:
         if amounts is not None and amounts.any():
             nodes = figures.counted(int(np.count_nonzero(amounts)), "node")
             rows.append((heading, f"{figures.rounded(total(amounts))} at {nodes}"))
         if declared is not None:
-            unused |= bool(
-                (np.maximum(sign * declared, 0) != (0 if amounts is None else amounts)).any()
-            )
+            differs = np.maximum(sign * declared, 0) != (0 if amounts is None else amounts)
+            endless = list(map(result.network.nodes.index, unlimited))
+            differs[endless] = sign * declared[endless] != np.inf
+            unused |= bool(differs.any())
     if unused:
         rows.append(("Not used", "the supplies and demands in the graph's file"))
     return rows

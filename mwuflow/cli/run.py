@@ -44,7 +44,15 @@ def read_question(reading: Reading, ends: Ends, terms: Terms) -> Question:
         amounts = [{nodes[node]: amount for node, amount in end.items()} for end in found]
     elif network.declared_amounts is not None and not any(named):
         return Question(network)
-    chosen = choose_terminals(network, named[0] or list(amounts[0]), named[1] or list(amounts[1]))
+    given = [names or list(limits) for names, limits in zip(named, amounts, strict=True)]
+    try:
+        chosen = choose_terminals(network, *given)
+    except InputError:
+        if terms.terminals is None or all(given):
+            raise
+        role, kind = _ROLES[bool(given[0])]
+        cause = f"it gives no node a {kind}: head that column '{kind}', or add --{role} NAME"
+        raise InputError(cause, terms.terminals) from None
     arguments: dict[str, Any] = {}
     for (role, kind), end, names, limits in zip(_ROLES, chosen, named, amounts, strict=True):
         unlimited = [nodes[node] for node in end.nodes] if names or not limits else []

@@ -60,7 +60,7 @@ def solve(
     stopped, exact = run.result.stopped, None
     if compare is None:
         compare = run.result.network.edge_count <= COMPARE_UP_TO
-    if compare and stopped != "interrupted" and not _has_lower_bounds(run):
+    if compare and stopped != "interrupted" and not run.result.network.forces_flow:
         try:
             exact = _confirmed_by_networkx(run)
         except KeyboardInterrupt:  # our own answer is ready, and worth printing
@@ -78,10 +78,6 @@ def solve(
         if paths:
             say(chain([""], summary.path_lines(run.result)))
     exit_if_stopped(stopped)
-
-
-def _has_lower_bounds(run: Run) -> bool:
-    return (lower := run.result.network.lower) is not None and bool(lower.any())
 
 
 def _confirmed_by_networkx(run: Run) -> int | float:
@@ -103,7 +99,7 @@ def _report(
     result = run.result
     rows: list[Row] = [*summary.question_rows(result, *question.reasons), ("", "")]
     rows += summary.bound_rows(result)
-    if _has_lower_bounds(run):
+    if run.result.network.forces_flow:
         rows.append(("networkx", "not compared, as it takes no lower bounds"))
     elif exact is None:
         rows.append(("networkx", "not compared (--compare runs it)"))

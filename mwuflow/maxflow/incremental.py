@@ -51,15 +51,8 @@ class IncrementalFlow:
         model = {name: options.pop(name) for name in _MODEL if name in options}
         question = prepared(graph, source, sink, supply, demand, capacity, **model)
         self._network, self._ends = question
-        self._terminals: Any = [
-            np.split(
-                nodes,
-                [
-                    0
-                    if given is None
-                    else len(node_indices(question[0].nodes, given, "", question[0].shape))
-                ],
-            )
+        self._terminals: Any = [  # the named ones come first
+            np.split(nodes, [0 if given is None else len(self._indices(given, ""))])
             for nodes, given in zip(self._ends[:2], (source, sink), strict=True)
         ]
         self._limits = time_limit, options.pop("callback", None), options.pop("threads", None)
@@ -98,7 +91,7 @@ class IncrementalFlow:
         if more is not None and not (
             isinstance(more, np.ndarray) and more.dtype.kind == "b" and not more.any()
         ):
-            named = self._union(named, node_indices(network.nodes, more, role, network.shape))
+            named = self._union(named, self._indices(more, role))
         if given is not None:
             refuse_two_limits(network, named, given, role, name)
             now, amounts = without_infinite(node_amounts(network, given, name, amounts))
@@ -108,6 +101,9 @@ class IncrementalFlow:
                     kept = np.setdiff1d(endless, [network.nodes.index(u) for u, _ in given.items()])
                 endless = self._union(kept, now)
         return (named, endless), amounts
+
+    def _indices(self, nodes: Any, role: str) -> Ints:
+        return node_indices(self._network.nodes, nodes, role, self._network.shape)
 
     def _joined(self, end: int, terminals: tuple[Ints, Ints]) -> Ints:
         if all(map(operator.is_, terminals, self._terminals[end])):

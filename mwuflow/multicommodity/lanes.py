@@ -28,7 +28,7 @@ def lanes(network: Network, duplex: bool) -> Lanes:
     """With `duplex`, each direction of an undirected edge has the whole capacity to itself."""
     if network.node_capacity is not None:
         raise InputError("concurrent flow has no node capacities: put each on an edge of its own")
-    if network.lower is not None and network.lower.any():
+    if network.forces_flow:
         raise InputError("concurrent flow does not take lower bounds", network.file)
     try:
         capacity = np.stack([network.capacity, network.reverse_capacity], axis=1).astype(float)

@@ -16,7 +16,7 @@ from mwuflow.network.numbers import assigned
 
 
 def with_capacity(network: Network, given: Any) -> Network:
-    whole = _with_zones_open(network)
+    whole = _all_open(network)
     cap, back = whole.capacity, whole.reverse_capacity
     if isinstance(given, Mapping):
         edges, turned = _places(network, given)
@@ -55,13 +55,13 @@ def _two_way(network: Network) -> Bools:
     """Of a network with reverse capacities. It is remembered, since a closed edge cannot tell."""
     if network.two_way is not None:
         return network.two_way
-    whole = _with_zones_open(network)
+    whole = _all_open(network)
     alike = whole.capacity == whole.reverse_capacity
     return alike if alike.all() else alike & (whole.capacity > 0)
 
 
-def _with_zones_open(network: Network) -> Network:
-    """And with the edges that were taken out."""
+def _all_open(network: Network) -> Network:
+    """With the edges at zones, and those that were taken out."""
     if network.open_zones is network.closed is None:
         return network
     return replace(network, open_zones=None, closed=None)
@@ -111,9 +111,7 @@ def _matches(network: Network, edge: Any) -> Ints:
     tail, head = network.tail, network.head
     back = np.flatnonzero((tail == v) & (head == u) & (u != v))
     if network.reverse_column is not None:
-        back = back[
-            (_with_zones_open(network).reverse_capacity[back] > 0) | _two_way(network)[back]
-        ]
+        back = back[(_all_open(network).reverse_capacity[back] > 0) | _two_way(network)[back]]
     else:
         back = back[~np.broadcast_to(np.asarray(network.directed, bool), tail.shape)[back]]
     if not len(found := np.r_[np.flatnonzero((tail == u) & (head == v)), back]):

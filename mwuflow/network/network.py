@@ -64,9 +64,7 @@ class Network:
     symmetric: bool = False  # the file holds each edge in both directions, so neither is its own
     direction_doubt: tuple[str, int] | None = None  # why `directed` is None, and the line
     file: str | None = None
-    reading: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # format, columns, direction: if chosen
+    reading: Mapping[str, Any] = field(default_factory=dict)  # the options that were chosen
     line_of_edge: Callable[[int], int | None] | None = None  # for error messages
     # The entries of a matrix that only repeat another, or how to find them from the capacities.
     mirrored: Bools | Callable[["Network", Numbers], Bools] | None = None
@@ -340,6 +338,11 @@ class Network:
         two_way = (self.reverse_capacity > 0) & (cost < 0)
         self._refuse(two_way, "runs both ways, so it cannot have a negative cost: make it an arc")
         return cost
+
+    @property
+    def forces_flow(self) -> bool:
+        """Whether any arc has a lower bound above 0."""
+        return self.lower is not None and bool(self.lower.any())
 
     @property
     def least_flow(self) -> Numbers:

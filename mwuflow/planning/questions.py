@@ -37,7 +37,7 @@ class Refused(Exception):
 
 def slim(network: Network) -> Network:
     """The same capacities in plain arrays, without names or anything else that may not pickle."""
-    if network.lower is not None and network.lower.any():
+    if network.forces_flow:
         raise InputError("pairs and failures do not take lower bounds", network.file)
     if network.open_zones is not None:
         network = replace(network, open_zones=None)

@@ -179,3 +179,14 @@ def test_a_grid_is_saved_and_loaded_in_its_shape(tmp_path):
 def test_a_column_of_roles_is_not_ignored(solve):
     outcome = solve("node,type,amount\na,supply,10\nc,demand,25\n", "--sink", "d")
     assert outcome.code == 2 and "who supplies" in outcome.err
+
+
+def test_a_table_whose_supplies_were_not_read_says_so(solve):
+    outcome = solve("node,stock,demand\na,5,\nc,,2\n")
+    assert outcome.code == 2 and "plan.csv: it gives no node a supply" in outcome.err
+
+
+def test_an_unlimited_amount_in_the_graphs_file_counts_as_used(command, tmp_path):
+    (file := tmp_path / "a.min").write_text("p min 2 1\nn 1 inf\nn 2 -3\na 1 2 0 5 1\n")
+    assert "in the graph's file" not in command("solve", file).out
+    assert "in the graph's file" in command("solve", file, "--source", 1, "--sink", 2).out

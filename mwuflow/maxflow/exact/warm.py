@@ -42,18 +42,18 @@ class WarmFlow:
         arrays = terms.problem.cap, terms.supply, terms.demand
         if any(array is not None and array.dtype.hasobject for array in arrays):
             return None
-        bits = binary_exponent(load := _load(terms.problem) + _largest(terms))
+        bits = binary_exponent(load := (edge_load := _load(terms.problem)) + _largest(terms))
         if not (load < 2**_FIRST_BITS if terms.integral else 1e-250 < load < 1e250):
             return None
-        warm = WarmFlow(terms, 0 if terms.integral else bits - _FIRST_BITS, flow)
+        warm = WarmFlow(terms, 0 if terms.integral else bits - _FIRST_BITS, flow, edge_load)
         warm.solve(terms)
         return warm
 
-    def __init__(self, terms: Terms, exponent: int, flow: Numbers) -> None:
+    def __init__(self, terms: Terms, exponent: int, flow: Numbers, load: float) -> None:
         self._terms, self._exponent, problem = terms, exponent, terms.problem
-        self._load, self._limits = _load(problem), [self._units(x) for x in problem.edges[2:]]
-        self.has_infinite = any((limit == _INFINITE).any() for limit in self._limits)
-        cap, back = self._limits
+        cap, back = map(self._units, problem.edges[2:])
+        self._load, self._cap = load, cap
+        self.has_infinite = any((limit == _INFINITE).any() for limit in (cap, back))
         opened = frozen(np.maximum(cap, 1)), frozen(back)  # a closed edge may be raised later
         self._residual = Residual(
             problem._replace(cap=opened[0], back=opened[1], integral=True), _INFINITE
@@ -98,8 +98,8 @@ class WarmFlow:
         widest = np.iinfo(self._residual.arcs.dtype["room"]).max
         if self._load >= 2.0 ** (_MOST_BITS + self._exponent) or (cap + back > widest).any():
             return False
-        self._set(edges, self._limits[0][edges], cap, back, 0 * cap)
-        self._limits[0][edges] = cap
+        self._set(edges, self._cap[edges], cap, back, 0 * cap)
+        self._cap[edges] = cap
         return True
 
     def _set(self, edges: Ints, old: Ints, cap: Ints, back: Ints, more: Ints) -> None:
