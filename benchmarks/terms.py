@@ -115,7 +115,7 @@ def photograph():
     assert result.value == value
     yield (
         "Image to mask, beside PyMaxflow",
-        {"Other, s": peer, "mwuflow, s": cold, "Speed-up": peer / cold},
+        {"Other": peer, "mwuflow": cold, "Ratio": peer / cold},
     )
 
     runs = lambda: theirs(*sweep[5]), lambda: start(mwuflow.max_flow, *sweep[5])
@@ -130,7 +130,7 @@ def photograph():
     again = float(np.median(times))
     yield (
         "One more scribble, beside our cold solve",
-        {"Other, s": cold, "mwuflow, s": again, "Speed-up": cold / again},
+        {"Other": cold, "mwuflow": again, "Ratio": cold / again},
     )
 
     def our_sweep():
@@ -142,7 +142,7 @@ def photograph():
     assert found == values
     yield (
         "Twenty strengths, beside PyMaxflow",
-        {"Other, s": peer, "mwuflow, s": ours, "Speed-up": peer / ours},
+        {"Other": peer, "mwuflow": ours, "Ratio": peer / ours},
     )
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from mwuflow.formats import read as read
     from mwuflow.formats.saving import save as save
     from mwuflow.formats.solution.loading import load_solution as load_solution
+    from mwuflow.formats.tables.coordinates import read_coordinates as read_coordinates
     from mwuflow.formats.tables.demands import read_demands as read_demands
     from mwuflow.maxflow.boosting.classic import Classic as Classic
     from mwuflow.maxflow.boosting.feedback import Feedback as Feedback
@@ -30,8 +31,11 @@ if TYPE_CHECKING:
     from mwuflow.multicommodity.result import ConcurrentResult as ConcurrentResult
     from mwuflow.multicommodity.solve import concurrent_flow as concurrent_flow
     from mwuflow.network.network import Network as Network
-    from mwuflow.planning.outages import failures as failures
+    from mwuflow.planning.failing.solve import failures as failures
     from mwuflow.planning.pairs import max_flows as max_flows
+    from mwuflow.planning.upgrades.result import Upgrade as Upgrade
+    from mwuflow.planning.upgrades.solve import upgrade as upgrade
+    from mwuflow.planning.weakest import weakest_cut as weakest_cut
     from mwuflow.watch import Interrupted as Interrupted
     from mwuflow.watch import Progress as Progress
 
@@ -51,17 +55,21 @@ _HOMES = {
     "Network": "network.network",
     "Progress": "watch",
     "PyAMG": "electrical.sparse_solvers",
+    "Upgrade": "planning.upgrades.result",
     "concurrent_flow": "multicommodity.solve",
     "electrical_flow": "electrical.flow",
-    "failures": "planning.outages",
+    "failures": "planning.failing.solve",
     "flow_func": "compat.networkx_flow_func",
     "load_solution": "formats.solution.loading",
     "max_flow": "maxflow.front_door",
     "max_flows": "planning.pairs",
     "read": "formats",
+    "read_coordinates": "formats.tables.coordinates",
     "read_demands": "formats.tables.demands",
     "save": "formats.saving",
+    "upgrade": "planning.upgrades.solve",
     "verify": "checking",
+    "weakest_cut": "planning.weakest",
 }
 _PACKAGES = ("csgraph", "learn", "plot")
 __all__ = list(_HOMES)

@@ -22,6 +22,7 @@ class Tuning:
     chain_degree: float = 2.2  # arcs at a node, below which a graph is mostly chains
     far_apart: float = 1 / 16  # of all nodes: the distance in memory that makes an edge scattered
     tree_passes: float = 20  # of the search trees, before pseudoflow takes over
+    thin_tree_passes: float = 40  # in a flat graph with a thin cut
     one_way_tree_passes: float = 6
     pseudoflow_passes: float = 70  # before boosting takes over
     one_way_passes: float = 300  # the same in a shallow one-way graph, which boosting is slow on
@@ -48,6 +49,18 @@ class Tuning:
     crossover_passes: float = 10  # once boosting has reached eps
     crossover_steps: int = 250_000_000  # but at least so many
 
+    # Many demands. A warm search starts from the answer to a like question.
+    first_eta: tuple[float, float] = (3.0, 15.0)  # cold, and warm
+    eta_growth: float = 1.5
+    settled: float = 0.7  # of the gap: the most that detours may account for when η rises
+    shift_passes: int = 3
+    shift_margin: float = 0.1  # of the gap, times the mean distance: too little to shift flow for
+    path_rounds: int = 200  # after which the crossover takes over, whatever the gap
+    path_patience: int = 3000  # rounds in which the gap must close by a hundredth
+    watched_load: float = 0.8  # of its capacity, from which a lane is in the linear program
+    program_darts: int = 2_000_000  # in all paths, up to which the crossover is tried unasked
+    program_work: float = 2e9  # entries times lanes, over all its programs
+
     # Cost scaling.
     cost_bits: int = 4  # by which each phase divides ε
     cost_relabels: float = 2  # for each node, between two updates of all prices
@@ -56,6 +69,7 @@ class Tuning:
     # Dividing the work.
     stretch: int = 4_000_000  # steps between two looks at the clock
     part_edges: int = 100_000  # the least work that is worth a thread in a pass over the edges
+    group_work: int = 30_000  # origins times darts that are worth a task
     block_edges: int = 200_000  # and that is worth a block of its own
     most_blocks: int = 8
     seam_share: float = 0.2  # the most edges that may run between the Laplacian's blocks

@@ -1,5 +1,6 @@
 """What every solve keeps an eye on: the clock, Ctrl-C, its history, and whether it has stalled."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -68,6 +69,12 @@ class Watch:
         if limit is not None and not self.stopped and clock() - self._started >= limit:
             self.stopped = "time limit"
             raise OutOfTime
+
+    @property
+    def seconds_left(self) -> float:
+        """For work that has no checkpoints."""
+        limit = math.inf if self._time_limit is None else self._time_limit
+        return max(0.0, limit - (clock() - self._started))
 
     def record(self, value: Number, upper_bound: Number) -> None:
         """Note the bounds after a round of boosting."""

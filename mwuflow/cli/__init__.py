@@ -21,7 +21,9 @@ from mwuflow.cli.output import say
 from mwuflow.cli.pairs import pairs
 from mwuflow.cli.regret import regret
 from mwuflow.cli.solve import solve
+from mwuflow.cli.upgrade import upgrade
 from mwuflow.cli.verify import verify
+from mwuflow.cli.weakest import weakest
 
 app = typer.Typer(
     help="Certified maximum flow and minimum cut by multiplicative weights.",
@@ -31,7 +33,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (solve, concurrent, info, pairs, failures, compare, verify, regret):
+for command in (
+    solve,
+    concurrent,
+    upgrade,
+    failures,
+    weakest,
+    pairs,
+    info,
+    compare,
+    verify,
+    regret,
+):
     app.command()(reporting_failures(with_option_groups(command)))
 
 

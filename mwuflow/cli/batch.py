@@ -1,16 +1,16 @@
-"""What `pairs` and `failures` share: their options, their progress line and their table."""
+"""What the planning commands share: their options, their progress line and their table."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
-import mwuflow
 from mwuflow.cli.output import Row, aligned
 from mwuflow.cli.progress import status
-from mwuflow.errors import InputError
+
+Top = Annotated[int, Option(metavar="N", min=0, help="Rows to show.")]
 
 
 @dataclass(frozen=True)
@@ -26,32 +26,12 @@ class Solving:
     ] = None
 
 
-@dataclass(frozen=True)
-class Listing:
-    top: Annotated[int, Option(metavar="N", min=0, help="Rows to show.")] = 20
-    output: Annotated[str | None, Option(metavar="FILE", help="Save every row as .csv.")] = None
-
-    def check(self, inputs: Sequence[str | None]) -> None:
-        """Refuse a bad output before the long wait."""
-        from mwuflow.formats.atomic import destination
-
-        if self.output is not None:
-            destination(self.output, inputs)
-            if not self.output.lower().endswith(".csv"):
-                raise InputError("the rows are saved as CSV: end the name in .csv", self.output)
-
-    def save(self, result: Any) -> None:
-        if self.output is not None:
-            with status("Saving"):
-                mwuflow.save(result, self.output)
-
-    def lines(self, heading: Row, shown: Sequence[Row], total: int) -> list[str]:
-        """A table whose first two columns are nodes, and a word on the rows left out."""
-        lines = ["", *aligned([heading, *shown], range(2, len(heading)))] if shown else []
-        if total > len(shown):
-            advice = "" if self.output else " (--top N shows more, --output FILE.csv saves all)"
-            lines.append(f"and {total - len(shown):,} more{advice}")
-        return lines if self.output is None else [*lines, "", f"Saved {self.output}"]
+def listing(heading: Row, shown: Sequence[Row], total: int, names: int = 2) -> list[str]:
+    """A table whose first columns are nodes, and a word on the rows left out."""
+    lines = ["", *aligned([heading, *shown], range(names, len(heading)))] if shown else []
+    if total > len(shown):
+        lines.append(f"and {total - len(shown):,} more (--top N shows more, --output saves all)")
+    return lines
 
 
 @contextmanager

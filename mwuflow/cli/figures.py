@@ -23,6 +23,14 @@ def bounds(lower: int | float, upper: int | float, gap: float) -> tuple[str, str
     return _to_digits(lower, digits, ROUND_FLOOR), _to_digits(upper, digits, ROUND_CEILING)
 
 
+def of(amount: str, unit: str) -> str:
+    return f"{amount} {unit}" if unit else amount
+
+
+def heading(name: str, unit: str) -> str:
+    return f"{name}, {unit}" if unit else name
+
+
 def percent(share: float) -> str:
     return _spelled(Context(2, ROUND_CEILING).create_decimal(str(share)).scaleb(2)) + "%"
 

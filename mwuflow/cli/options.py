@@ -28,6 +28,9 @@ Encoding = Annotated[
 Sheet = Annotated[
     str | None, Option(metavar="NAME", help="The sheet to read in a workbook. Default: the first.")
 ]
+Crossover = Annotated[
+    bool, Option(" /--no-crossover", help="Keep Hedge's approximation.", show_default=False)
+]
 Threads = Annotated[
     int | None, Option(metavar="N", help="Threads to use. Default: one for each core.")
 ]
@@ -117,6 +120,11 @@ class Ends:
         return choose_terminals(network, self.source or (), self.sink or ())
 
 
+class CutName(StrEnum):
+    largest = "largest"
+    smallest = "smallest"
+
+
 @dataclass(frozen=True)
 class Terms:
     terminals: Annotated[
@@ -131,6 +139,9 @@ class Terms:
         str | None,
         Option(metavar="NAME", help="Find the cheapest maximum flow, by this edge attribute."),
     ] = None
+    cut: Annotated[CutName, Option(help="Of cuts that tie, the one with this source side.")] = (
+        CutName.largest
+    )
 
 
 @dataclass(frozen=True)
@@ -168,9 +179,7 @@ class Algorithm:
     presolve: Annotated[
         bool, Option(" /--no-presolve", help="Boost a large graph too.", show_default=False)
     ] = True
-    crossover: Annotated[
-        bool, Option(" /--no-crossover", help="Keep Hedge's approximation.", show_default=False)
-    ] = True
+    crossover: Crossover = True
     method: Annotated[
         MethodName | None,
         Option(help="The boosting method; skips presolve. classic needs an undirected graph."),

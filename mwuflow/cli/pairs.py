@@ -8,9 +8,10 @@ from typer import Option
 
 import mwuflow
 from mwuflow.cli import figures
-from mwuflow.cli.batch import Listing, Solving, counting_solves
+from mwuflow.cli.batch import Solving, Top, counting_solves, listing
+from mwuflow.cli.handover import Handover
 from mwuflow.cli.options import Reading, Sheet
-from mwuflow.cli.output import Row, say
+from mwuflow.cli.output import Row, aligned
 from mwuflow.cli.progress import status
 from mwuflow.errors import InputError
 
@@ -29,7 +30,8 @@ Chosen = Annotated[
 def pairs(
     reading: Reading,
     solving: Solving,
-    listing: Listing,
+    handover: Handover,
+    top: Top = 20,
     pairs_file: PairsFile = None,
     pairs_sheet: Sheet = None,
     nodes: Chosen = None,
@@ -39,10 +41,7 @@ def pairs(
 
     if pairs_file is not None and nodes:
         raise InputError("give either --pairs or --node, but not both")
-    if pairs_file == reading.file == "-":
-        raise InputError("standard input can hold the graph or the pairs, but not both")
-    inputs = [reading.file, pairs_file]
-    listing.check(inputs)
+    handover.check(reading.file, pairs_file, table=True)
     with status("Reading"):
         network = reading.plain_network("pairs")
         listed = None
@@ -52,12 +51,13 @@ def pairs(
         flows = mwuflow.max_flows(
             network, listed, nodes=nodes or None, callback=callback, **asdict(solving)
         )
-    listing.save(flows)
-    weakest = heapq.nsmallest(listing.top, flows, key=lambda flow: flow.value)
-    heading = ["Source", "Sink", *(["At least", "At most"] if solving.eps else ["Maximum flow"])]
+    handover.save(flows)
+    weakest = heapq.nsmallest(top, flows, key=lambda flow: flow.value)
+    amounts = ["At least", "At most"] if solving.eps else ["Maximum flow"]
+    heading = ["Source", "Sink", *(figures.heading(name, handover.unit) for name in amounts)]
     counts = figures.counted(len(flows), "pair"), figures.counted(flows.solves, "solve")
-    table = listing.lines(heading, [_row(flow, solving.eps) for flow in weakest], len(flows))
-    say([f"{counts[0]} from {counts[1]}, weakest first", *table])
+    table = listing(heading, [_row(flow, solving.eps) for flow in weakest], len(flows))
+    handover.say([f"{counts[0]} from {counts[1]}, weakest first", *aligned(handover.saved), *table])
 
 
 def _row(flow: "PairFlow", eps: float) -> Row:

@@ -43,7 +43,7 @@ def read_question(reading: Reading, ends: Ends, terms: Terms) -> Question:
         found = read_terminals(terms.terminals, nodes, reading.encoding, terms.terminals_sheet)
         amounts = [{nodes[node]: amount for node, amount in end.items()} for end in found]
     elif network.declared_amounts is not None and not any(named):
-        return Question(network)
+        return Question(network, {"cut": terms.cut.value})
     given = [names or list(limits) for names, limits in zip(named, amounts, strict=True)]
     try:
         chosen = choose_terminals(network, *given)
@@ -53,7 +53,7 @@ def read_question(reading: Reading, ends: Ends, terms: Terms) -> Question:
         role, kind = _ROLES[bool(given[0])]
         cause = f"it gives no node a {kind}: head that column '{kind}', or add --{role} NAME"
         raise InputError(cause, terms.terminals) from None
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, Any] = {"cut": terms.cut.value}
     for (role, kind), end, names, limits in zip(_ROLES, chosen, named, amounts, strict=True):
         unlimited = [nodes[node] for node in end.nodes] if names or not limits else []
         if both := [name for name in unlimited if name in limits]:

@@ -1,14 +1,15 @@
 """`mwuflow solve`: a flow, its bound and the bottleneck, checked against networkx."""
 
+from dataclasses import replace
 from itertools import chain
 from typing import Annotated, Any
 
 from typer import Option
 
-import mwuflow
 from mwuflow.cli import amounts, figures, summary
 from mwuflow.cli.exits import exit_if_stopped
-from mwuflow.cli.options import Algorithm, AsJson, Ends, Reading, Stopping, Terms
+from mwuflow.cli.handover import Showing
+from mwuflow.cli.options import Algorithm, Ends, Reading, Stopping, Terms
 from mwuflow.cli.output import Row, aligned, say, say_json
 from mwuflow.cli.progress import status
 from mwuflow.cli.run import Question, Run, read_question, timed_solve
@@ -24,14 +25,6 @@ Compare = Annotated[
     ),
 ]
 Paths = Annotated[bool, Option("--paths", help="List the flow's paths, largest first.")]
-Output = Annotated[
-    str | None,
-    Option(metavar="FILE", help="Save the answer as .csv, .json, .gml or .graphml."),
-]
-Plot = Annotated[
-    str | None,
-    Option(metavar="FILE", help="Draw the flow and its bottleneck as .png, .svg or .pdf."),
-]
 
 
 def solve(
@@ -40,22 +33,14 @@ def solve(
     terms: Terms,
     stopping: Stopping,
     algorithm: Algorithm,
+    showing: Showing,
     compare: Compare = None,
     paths: Paths = False,
-    output: Output = None,
-    plot: Plot = None,
-    as_json: AsJson = False,
 ) -> None:
     """Find the maximum flow and the bottleneck that limits it."""
-    if output is not None:
-        from mwuflow.formats.saving import check_savable
-
-        check_savable(output, reading.file, terms.terminals)
-    if plot is not None:
-        from mwuflow.plot.files import check_plottable
-
-        check_plottable(plot, reading.file, terms.terminals)
+    showing.check(reading.file, terms.terminals)
     question = read_question(reading, ends, terms)
+    question = replace(question, network=showing.placed(question.network, reading))
     run = timed_solve(question, stopping, algorithm)
     stopped, exact = run.result.stopped, None
     if compare is None:
@@ -65,16 +50,11 @@ def solve(
             exact = _confirmed_by_networkx(run)
         except KeyboardInterrupt:  # our own answer is ready, and worth printing
             stopped = "interrupted"
-    if output is not None:
-        with status("Saving"):
-            mwuflow.save(run.result, output)
-    if plot is not None:
-        with status("Drawing"):
-            mwuflow.plot.flow(run.result, plot)
-    if as_json:
+    showing.write(run.result, "flow")
+    if showing.as_json:
         say_json(_record(run, exact, paths))
     else:
-        say(_report(question, run, exact, [output, plot]))
+        showing.say(_report(question, run, exact, showing))
         if paths:
             say(chain([""], summary.path_lines(run.result)))
     exit_if_stopped(stopped)
@@ -91,14 +71,12 @@ def _confirmed_by_networkx(run: Run) -> int | float:
     return exact
 
 
-def _report(
-    question: Question, run: Run, exact: int | float | None, files: list[str | None]
-) -> list[str]:
+def _report(question: Question, run: Run, exact: int | float | None, showing: Showing) -> list[str]:
     from mwuflow.network.numbers import relative_gap
 
     result = run.result
     rows: list[Row] = [*summary.question_rows(result, *question.reasons), ("", "")]
-    rows += summary.bound_rows(result)
+    rows += summary.bound_rows(result, showing.unit)
     if run.result.network.forces_flow:
         rows.append(("networkx", "not compared, as it takes no lower bounds"))
     elif exact is None:
@@ -111,8 +89,8 @@ def _report(
         known = result.value if exact is None and result.exact else exact
         rows.append(summary.hedge_row(result, known))
     rows.append(("Time", figures.duration(run.seconds)))
-    rows += [("Saved", file) for file in files if file is not None]
-    return [*aligned(rows), *amounts.plan_lines(result), "", *summary.bottleneck_lines(result)]
+    bottleneck = summary.bottleneck_lines(result, showing.unit)
+    return [*aligned(rows + showing.saved), *amounts.plan_lines(result), "", *bottleneck]
 
 
 def _record(run: Run, exact: int | float | None, paths: bool) -> dict[str, Any]:

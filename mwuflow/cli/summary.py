@@ -2,16 +2,17 @@
 
 import heapq
 from collections.abc import Hashable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mwuflow.cli import figures
 from mwuflow.cli.amounts import amount_rows
 from mwuflow.cli.output import Row, aligned
 
 if TYPE_CHECKING:
-    from mwuflow import FlowResult, Network
+    from mwuflow import ConcurrentResult, FlowResult, Network
 
 _SHOWN = 10  # of a long list of names, cut edges or cut nodes
+_HELPS = {True: "helps alone", False: "gains nothing alone"}
 _STOPS = {
     "time limit": "the time limit passed",
     "interrupted": "interrupted",
@@ -55,8 +56,9 @@ def question_rows(
     return [*network_rows(result.network), *unlimited, *amount_rows(result)]
 
 
-def bound_rows(result: "FlowResult") -> list[Row]:
-    lower, upper = figures.bounds(result.value, result.upper_bound, result.gap)
+def bound_rows(result: "FlowResult", unit: str = "") -> list[Row]:
+    bounds = figures.bounds(result.value, result.upper_bound, result.gap)
+    lower, upper = (figures.of(bound, unit) for bound in bounds)
     gap = "0% (this is the maximum)" if result.exact else figures.percent(result.gap)
     rows: list[Row] = [("Flow", lower), ("Upper bound", upper), ("Gap", gap)]
     if result.cost is not None:
@@ -73,7 +75,7 @@ def bound_rows(result: "FlowResult") -> list[Row]:
     return rows
 
 
-def hedge_row(result: "FlowResult", exact: int | float | None) -> Row:
+def hedge_row(result: "FlowResult | ConcurrentResult", exact: int | float | None) -> Row:
     """How far boosting got by itself, and what it missed of the exact value if that is known."""
     from mwuflow.network.numbers import relative_gap
 
@@ -88,16 +90,29 @@ def hedge_row(result: "FlowResult", exact: int | float | None) -> Row:
     return "Hedge", text
 
 
-def bottleneck_lines(result: "FlowResult") -> list[str]:
+def bottleneck_lines(result: "FlowResult", unit: str = "") -> list[str]:
+    lines = cut_lines(result, unit, say_what_helps=bool(result.other_cuts_tie))
+    if not (result.exact and (result.cut or result.node_cut)):
+        return lines
+    if result.other_cuts_tie:
+        return [*lines, "Other cuts tie with this one. `mwuflow upgrade` finds what to widen."]
+    return [*lines, "No other cut ties: widening any one of these raises the flow."]
+
+
+def cut_lines(result: "FlowResult", unit: str, say_what_helps: bool = False) -> list[str]:
     """The cut's largest parts of each kind, which add up to the upper bound."""
     from mwuflow.formats.solution.record import cut_terms_record
 
     terms = cut_terms_record(result)
-    nodes = [(node.capacity, [str(node.name)]) for node in result.node_cut]
-    edges = [(edge.capacity, [str(edge.tail), "->", str(edge.head)]) for edge in result.cut]
-    supplies = [(x, ["supply at", name]) for name, x in terms["cut_supplies"].items()]
-    demands = [(x, ["demand at", name]) for name, x in terms["cut_demands"].items()]
-    back = [(-x["lower"], [x["tail"], "->", x["head"]]) for x in terms["cut_lower_bounds"]]
+
+    def remark(part: Any) -> str:
+        return _HELPS[part.helps_alone] if say_what_helps else ""
+
+    nodes = [(x.capacity, [str(x.name)], remark(x)) for x in result.node_cut]
+    edges = [(x.capacity, [str(x.tail), "->", str(x.head)], remark(x)) for x in result.cut]
+    supplies = [(x, ["supply at", name], "") for name, x in terms["cut_supplies"].items()]
+    demands = [(x, ["demand at", name], "") for name, x in terms["cut_demands"].items()]
+    back = [(-x["lower"], [x["tail"], "->", x["head"]], "") for x in terms["cut_lower_bounds"]]
     kinds = [
         ("{}", "node", nodes),
         ("{}", "edge", edges),
@@ -110,7 +125,10 @@ def bottleneck_lines(result: "FlowResult") -> list[str]:
             return ["There is no supply, or no demand."]
         return ["No path with capacity leads from the source to the sink."]
     counts = " and ".join(form.format(figures.counted(len(x), noun)) for form, noun, x in kinds)
-    return [f"Bottleneck: {counts}", *(line for *_, parts in kinds for line in _largest(parts))]
+    return [
+        f"Bottleneck: {counts}",
+        *(line for *_, parts in kinds for line in _largest(parts, unit)),
+    ]
 
 
 def path_lines(result: "FlowResult") -> Iterator[str]:
@@ -121,10 +139,10 @@ def path_lines(result: "FlowResult") -> Iterator[str]:
         yield f"  {figures.rounded(path.amount):>{width}}  {' -> '.join(map(str, path.nodes))}"
 
 
-def _largest(parts: list[tuple[int | float, list[str]]]) -> list[str]:
+def _largest(parts: list[tuple[int | float, list[str], str]], unit: str) -> list[str]:
     shown = heapq.nlargest(_SHOWN, parts, key=lambda part: abs(part[0]))
-    rows = [("", *cells, figures.in_full(capacity)) for capacity, cells in shown]
-    lines = aligned(rows, right=[len(rows[0]) - 1])
+    rows = [("", *cells, figures.of(figures.in_full(x), unit), note) for x, cells, note in shown]
+    lines = aligned(rows, right=[len(rows[0]) - 2])
     if hidden := len(parts) - len(shown):
         lines.append(f"  and {hidden:,} more, none larger; --json lists them all")
     return lines

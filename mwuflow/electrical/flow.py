@@ -1,7 +1,7 @@
 """Electrical flow: the flow of one unit with the least energy Σ flow² / conductance."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -15,16 +15,22 @@ from mwuflow.network.convert import as_network
 from mwuflow.network.lookup import terminals
 from mwuflow.network.network import Capacity
 from mwuflow.network.problem import Reduction
+from mwuflow.tabular import EdgeTabular, directed_amounts, edge_ends
 
 _REFINEMENTS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class ElectricalFlow:
+class ElectricalFlow(EdgeTabular):
     currents: Floats  # for each edge, when one unit flows; negative from head to tail
     potentials: Floats  # for each node: 0 at the sink, the effective resistance at the source
     effective_resistance: float
     imbalance: float  # the current that fails to conserve, summed over the nodes
+    network: Any = field(default=None, repr=False)
+
+    def columns(self) -> dict[str, Any]:
+        table = edge_ends(self.network) | {"current": self.currents}
+        return table | directed_amounts(self.network, self.currents)
 
 
 def electrical_flow(
@@ -62,7 +68,7 @@ def electrical_flow(
         raise network.edge_error(edge, "has an infinite conductance: merge its two ends")
     if not _joined(layout):
         nothing = frozen(np.zeros(network.edge_count)), frozen(np.zeros(network.node_count))
-        return ElectricalFlow(*nothing, math.inf, 0.0)
+        return ElectricalFlow(*nothing, math.inf, 0.0, network)
     scale = conductance.max()
     laplacian = Laplacian(layout, conductance / scale)
     flow = unit_flow(laplacian, solver.prepare(laplacian), tolerance)
@@ -75,6 +81,7 @@ def electrical_flow(
         frozen(flow.potentials[layout.position] / scale),
         float(flow.effective_resistance / scale),
         flow.imbalance,
+        network,
     )
 
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from mwuflow.arrays import Ints, Numbers
 from mwuflow.errors import InputError
-from mwuflow.formats.edge_table import LOAD_COLUMNS, edge_table, edge_terms, node_names
 from mwuflow.maxflow.result import FlowResult
-from mwuflow.multicommodity.result import ConcurrentResult
+from mwuflow.maxflow.table import edge_table, edge_terms
+from mwuflow.multicommodity.result import LOAD_COLUMNS, ConcurrentResult
 from mwuflow.network.columns import Column, as_number, cells, entries
 from mwuflow.network.nodes import FileNodes
 
@@ -32,7 +32,7 @@ class Annotated(NamedTuple):
 
 def annotated(result: Answer) -> Annotated:
     network = result.network
-    names = node_names(network).tolist()
+    names = network.nodes.boxed(as_text=True).tolist()
     if len(set(names)) < len(names):
         raise InputError("two nodes have the same name as text, like 1 and '1': rename one")
     ids = list(map(str, network.nodes.ids)) if isinstance(network.nodes, FileNodes) else names

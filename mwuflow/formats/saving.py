@@ -7,52 +7,44 @@ from typing import Any, TextIO
 
 from mwuflow.errors import InputError
 from mwuflow.formats.atomic import atomic_text, destination
-from mwuflow.formats.edge_table import edge_table, load_table
 from mwuflow.formats.gml.writer import write_gml
 from mwuflow.formats.graphml.writer import write_graphml
 from mwuflow.formats.solution.concurrent import write_routing
 from mwuflow.formats.solution.writer import write_solution
-from mwuflow.formats.tables.writer import write_csv
+from mwuflow.formats.tables.writer import write_csv, write_xlsx
 from mwuflow.maxflow.result import FlowResult
 from mwuflow.multicommodity.result import ConcurrentResult
-from mwuflow.network.network import Network
+from mwuflow.tabular import Tabular
 
 Writer = Callable[[TextIO, Any], None]
 
-WRITERS: dict[str, Writer] = {
-    ".csv": lambda stream, result: write_csv(stream, edge_table(result)),
-    ".json": write_solution,
-    ".gml": write_gml,
-    ".graphml": write_graphml,
-}
-CONCURRENT_WRITERS = WRITERS | {
-    ".csv": lambda stream, result: write_csv(stream, load_table(result)),
-    ".json": write_routing,
-}
-ROW_WRITERS: dict[str, Writer] = {".csv": lambda stream, rows: write_csv(stream, rows.columns())}
+TABLES: dict[str, Writer] = {".csv": write_csv, ".xlsx": write_xlsx}
+FLOWS = TABLES | {".json": write_solution, ".gml": write_gml, ".graphml": write_graphml}
 
 
 def save(result: Any, path: str | os.PathLike[str]) -> None:
-    """Write the edges (.csv), the solution (.json) or the graph (.gml, .graphml), atomically.
+    """Write any result's table as .csv or .xlsx, atomically.
 
-    The rows from `max_flows` and `failures` are written as .csv.
+    A flow can also be saved with its proof (.json), or with its graph (.gml, .graphml).
     """
-    if not isinstance(getattr(result, "network", None), Network):
+    if not isinstance(result, Tabular):
         raise InputError(f"save takes the result of a solve, not a {type(result).__name__}")
-    file, inputs, writers = os.fspath(path), [result.network.file], ROW_WRITERS
-    if isinstance(result, FlowResult):
-        writers = WRITERS
-    elif isinstance(result, ConcurrentResult):
-        writers, inputs = CONCURRENT_WRITERS, [*inputs, getattr(result.demands, "file", None)]
-    write = _writer(file, writers)
+    file, writers = os.fspath(path), FLOWS if isinstance(result, FlowResult) else TABLES
+    if isinstance(result, ConcurrentResult):
+        writers = FLOWS | {".json": write_routing}
+    write, flow = (
+        _writer(file, writers),
+        getattr(result, "intact", getattr(result, "after", result)),
+    )
+    inputs = result.network.file, getattr(getattr(flow, "demands", None), "file", None)
     with atomic_text(file, inputs) as stream:
         write(stream, result)
 
 
-def check_savable(file: str, *inputs: str | None) -> None:
+def check_savable(file: str, *inputs: str | None, table: bool = False) -> None:
     """Raise now what `save` would raise after a long solve."""
     destination(file, inputs)
-    _writer(file, WRITERS)
+    _writer(file, TABLES if table else FLOWS)
 
 
 def _writer(file: str, writers: dict[str, Writer]) -> Writer:

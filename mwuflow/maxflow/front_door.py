@@ -1,12 +1,14 @@
 """`max_flow`: from the user's graph to a problem, and from its answer back to the user's names."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from mwuflow.arrays import Numbers, frozen
+from mwuflow.errors import InputError
 from mwuflow.limits import check_limits
 from mwuflow.maxflow.bounds import Unbounded
 from mwuflow.maxflow.plan import Plan
@@ -41,6 +43,7 @@ def max_flow(
     unit: bool = False,
     node_capacity: str | None = None,
     directed: bool | None = None,
+    cut: Literal["largest", "smallest"] = "largest",
     presolve: bool = True,
     crossover: bool = True,
     method: "Method | None" = None,
@@ -58,6 +61,7 @@ def max_flow(
     `supply` and `demand` limit what nodes give and take: a mapping, a Series, an array or a node
     attribute's name, alone or beside `source` and `sink`. `lower` is the least that each arc must
     carry, and `cost` asks for the cheapest maximum flow. Both are given like `capacity`.
+    Where several cuts tie, `cut` chooses the one with the largest or the smallest source side.
 
     `presolve` and `crossover` switch off the stages before and after boosting. Naming a `method` or
     a `solver` skips presolve too. After `time_limit` seconds the run ends with the bounds it has.
@@ -68,10 +72,32 @@ def max_flow(
     watch, two_way = Watch(time_limit, callback, threads), hasattr(method, "undirected_only")
     model = default_capacity, unit, node_capacity, directed, lower, cost, two_way
     network, ends = prepared(graph, source, sink, supply, demand, capacity, *model)
-    if network.lower_name or network.cost_name:
+    if (smallest := wants_smallest(cut)) or network.lower_name or network.cost_name:
         eps = 0
     plan = Plan.of(network.edge_count, eps, presolve, crossover, method, solver)
-    return answer(network, ends, plan, watch)
+    result = answer(network, ends, plan, watch)
+    return with_smallest_cut(result) if smallest else result
+
+
+def wants_smallest(cut: str) -> bool:
+    if cut not in ("largest", "smallest"):
+        raise InputError(f'cut must be "largest" or "smallest", not {cut!r:.40}')
+    return cut == "smallest"
+
+
+def with_smallest_cut(result: FlowResult) -> FlowResult:
+    """A run that was stopped short keeps the cut that it has."""
+    if not result.ties:
+        return result
+    side, in_cut = result.ties.outermost[0]
+    capacity = total(cut_amounts(result.network, side, in_cut, *result.ends[2:]), result.integral)
+    return replace(
+        result,
+        source_side=frozen(side.reshape(result.source_side.shape)),
+        node_in_cut=in_cut if in_cut is None else frozen(in_cut),
+        value=capacity,
+        upper_bound=capacity,
+    )
 
 
 def prepared(

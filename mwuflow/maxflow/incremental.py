@@ -11,7 +11,7 @@ from mwuflow.arrays import Ints, Numbers, frozen
 from mwuflow.limits import check_limits
 from mwuflow.maxflow.bounds import first_cut
 from mwuflow.maxflow.exact.warm import Terms, WarmFlow
-from mwuflow.maxflow.front_door import answer, max_flow, prepared
+from mwuflow.maxflow.front_door import answer, max_flow, prepared, wants_smallest, with_smallest_cut
 from mwuflow.maxflow.plan import Plan
 from mwuflow.maxflow.result import FlowResult, cut_amounts
 from mwuflow.network.ends import Ends, node_amounts, refuse_two_limits, without_infinite
@@ -56,6 +56,7 @@ class IncrementalFlow:
             for nodes, given in zip(self._ends[:2], (source, sink), strict=True)
         ]
         self._limits = time_limit, options.pop("callback", None), options.pop("threads", None)
+        self._smallest = wants_smallest(options.pop("cut", "largest"))
         self._stages = options
         self._warm: WarmFlow | None = None
         self._edges: tuple[Network, Reduction] | None = None
@@ -117,6 +118,9 @@ class IncrementalFlow:
 
     def solve(self) -> FlowResult:
         """The maximum flow and the minimum cut as things stand now."""
+        return with_smallest_cut(self._solve()) if self._smallest else self._solve()
+
+    def _solve(self) -> FlowResult:
         self._network = network = self._ends.seen_in(self._network)
         warm, self._warm = self._warm, None  # it is of no use if this is cut short
         if network.lower is not None or network.cost is not None:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mwuflow.errors import InputError
+from mwuflow.limits import check_limits
 from mwuflow.tuning import TUNING
 
 if TYPE_CHECKING:
@@ -29,8 +30,7 @@ class Plan(NamedTuple):
         solver: Any = None,
     ) -> "Plan":
         """Small graphs, and users who name a method or a solver, go straight to boosting."""
-        if not (eps or crossover):
-            raise InputError("an exact answer needs the crossover: leave out --no-crossover")
+        check_limits(eps, crossover=crossover)
         if method is not None and (isinstance(method, type) or not hasattr(method, "proposals")):
             raise InputError(f"method must be mwuflow.Feedback() or mwuflow.Classic(): {method!r}")
         small = edges < TUNING.small_edges

@@ -59,7 +59,7 @@ def _settle(residual: Residual) -> Bools | None:
     passes = TUNING.one_way_passes if glance.one_way and not flat else TUNING.pseudoflow_passes
     if flat and glance.thin and not glance.short_paths:
         del pseudoflow
-        if (side := _by_trees(residual, TUNING.tree_passes)) is not None:
+        if (side := _by_trees(residual, TUNING.thin_tree_passes)) is not None:
             return side
         pseudoflow, passes = Pseudoflow(residual, way), TUNING.tree_passes
     if flat and glance.scattered and not glance.one_way:

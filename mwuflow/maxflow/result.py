@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -10,11 +10,13 @@ import numpy as np
 from mwuflow.arrays import Bools, Ints, Number, Numbers
 from mwuflow.network.ends import Amounts, Ends
 from mwuflow.network.network import Network
-from mwuflow.network.numbers import is_whole, join, net_sums, relative_gap, total
+from mwuflow.network.numbers import dot, join, net_sums, relative_gap
+from mwuflow.tabular import EdgeTabular
 from mwuflow.watch import Progress, StopReason
 
 if TYPE_CHECKING:
     from mwuflow.maxflow.paths import Path
+    from mwuflow.maxflow.ties import Ties
 
 Stage = Literal["presolve", "boosting", "crossover"]
 _LATER = "sources", "sinks", "flow", "delivery", "value", "upper_bound", "cost"
@@ -47,23 +49,43 @@ class _Later:
         return self if result is None else vars(result)[self._name]
 
 
-class CutEdge(NamedTuple):
-    """An edge across the cut, turned so that its tail is on the source side."""
-
+class _CutEdge(NamedTuple):
     edge: int  # its place in the input
     tail: Hashable
     head: Hashable
     capacity: Number
 
 
-class CutNode(NamedTuple):
+class CutEdge(_CutEdge):
+    """An edge across the cut, turned so that its tail is on the source side."""
+
+    _ties: "Ties | None" = None
+
+    @property
+    def helps_alone(self) -> bool | None:
+        """Whether more capacity here alone raises the flow; None unless the result is exact."""
+        return bool(self._ties.helping_edges[self.edge]) if self._ties else None
+
+
+class _CutNode(NamedTuple):
     node: int
     name: Hashable
     capacity: Number
 
 
+class CutNode(_CutNode):
+    """A node whose own capacity is part of the cut."""
+
+    _ties: "Ties | None" = None
+
+    @property
+    def helps_alone(self) -> bool | None:
+        """As for an edge."""
+        return bool(self._ties.helping_nodes[self.node]) if self._ties else None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class FlowResult:
+class FlowResult(EdgeTabular):
     """A feasible flow of `value` and a cut of capacity `upper_bound`: the maximum lies between."""
 
     network: Network
@@ -96,12 +118,12 @@ class FlowResult:
     @property
     def integral(self) -> bool:
         """Whether every capacity, bound and amount is an integer."""
-        return self.network.integral and self._ends.integral
+        return self.network.integral and self.ends.integral
 
     @cached_property
     def delivered(self) -> Amounts:
         """What each sink, and each node with a demand, takes."""
-        network, ends, taken = self.network, self._ends, self.delivery
+        network, ends, taken = self.network, self.ends, self.delivery
         if taken is None:
             taken = np.zeros_like(self._inflow)
             taken[ends.sinks] = self._inflow[ends.sinks]
@@ -110,7 +132,7 @@ class FlowResult:
     @cached_property
     def supplied(self) -> Amounts:
         """What each source, and each node with a supply, gives."""
-        ends, given = self._ends, np.zeros_like(self._inflow)
+        ends, given = self.ends, np.zeros_like(self._inflow)
         nodes = _terminals(ends.sources, ends.supply)
         given[nodes] = (self.delivered.array - self._inflow)[nodes]
         if ends.supply is not None and given.dtype.kind == "f":  # a sum's rounding is no amount
@@ -129,7 +151,8 @@ class FlowResult:
         return entering + np.maximum(self.supplied.array, 0)
 
     @cached_property
-    def _ends(self) -> Ends:
+    def ends(self) -> Ends:
+        """The terminals by node index, and the amounts."""
         index = self.network.nodes.index
         sources, sinks = (
             np.array(list(map(index, x)), np.intp) for x in (self.sources, self.sinks)
@@ -156,17 +179,18 @@ class FlowResult:
     @cached_property
     def cut(self) -> list[CutEdge]:
         """The edges with capacity from the source side to the sink side, in input order."""
-        network, names = self.network, self.network.nodes
-        edges, forward, capacity = crossing(network, self.side, self.node_in_cut)
-        tails = np.where(forward, network.tail[edges], network.head[edges]).tolist()
-        heads = np.where(forward, network.head[edges], network.tail[edges]).tolist()
-        rows = zip(edges.tolist(), tails, heads, _plain(network, capacity), strict=True)
-        return [CutEdge(e, names[u], names[v], amount) for e, u, v, amount in rows]
+        edges, _, capacity = crossing(self.network, self.side, self.node_in_cut)
+        rows = zip(edges.tolist(), self.cut_edges, _plain(self.network, capacity), strict=True)
+        return self._with_ties([CutEdge(edge, *ends, amount) for edge, ends, amount in rows])
 
     @property
     def cut_edges(self) -> list[tuple[Hashable, Hashable]]:
         """The cut as (tail, head) pairs of node names, with the tail on the source side."""
-        return [(edge.tail, edge.head) for edge in self.cut]
+        edges, forward, _ = crossing(network := self.network, self.side, self.node_in_cut)
+        ends = network.tail[edges], network.head[edges]
+        return list(
+            zip(*map(network.nodes.named, np.where(forward, ends, ends[::-1])), strict=True)
+        )
 
     @cached_property
     def node_cut(self) -> list[CutNode]:
@@ -176,7 +200,27 @@ class FlowResult:
             return []
         nodes = np.flatnonzero(self.node_in_cut)
         rows = nodes.tolist(), self.network.nodes.named(nodes), _plain(self.network, limits[nodes])
-        return list(map(CutNode, *rows))
+        return self._with_ties(list(map(CutNode, *rows)))
+
+    @property
+    def other_cuts_tie(self) -> bool | None:
+        """Whether another set of edges is a minimum cut too; None unless the result is exact."""
+        return self.ties.exist if self.ties else None
+
+    @cached_property
+    def ties(self) -> "Ties | None":
+        """It works on a twin, since a result that its cut refers to would not be freed at once."""
+        from mwuflow.maxflow.ties import Ties
+
+        fields, twin = vars(self), object.__new__(FlowResult)
+        fields.update({name: cache(fields[name]) for name in _LATER if callable(fields[name])})
+        vars(twin).update(fields)
+        return Ties(twin) if self.exact else None
+
+    def _with_ties(self, parts: list[Any]) -> list[Any]:
+        for part in parts:
+            part._ties = self.ties
+        return parts
 
     @property
     def cut_nodes(self) -> list[Hashable]:
@@ -193,6 +237,11 @@ class FlowResult:
         from mwuflow.maxflow.flow_dict import flow_dict
 
         return flow_dict(self)
+
+    def columns(self) -> dict[str, Any]:
+        from mwuflow.maxflow.table import whole_table
+
+        return whole_table(self)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {name: getattr(self, name) for name in _LATER}
@@ -227,13 +276,7 @@ def _terminals(unlimited: Ints, amounts: Numbers | None) -> Ints:
 def cost_of(network: Network, flow: Numbers) -> Number:
     """Exact for integers. An edge costs the same in both directions."""
     assert network.cost is not None
-    used = np.flatnonzero(flow)
-    amount, cost = np.abs(flow[used]), network.cost[used]
-    if amount.dtype.kind == "f" or not is_whole(cost):
-        return total(amount.astype(float) * cost.astype(float))
-    cost = cost if cost.dtype.hasobject else cost.astype(np.int64)
-    fits = int(amount.max(initial=0)) * int(np.abs(cost).max(initial=0)) < 2**62
-    return total(amount.astype(np.int64 if fits else object) * cost)
+    return dot(np.abs(flow), network.cost)
 
 
 def cut_amounts(

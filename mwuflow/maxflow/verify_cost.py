@@ -69,7 +69,7 @@ def verify_cost(
 def _usual_cost(cost: Numbers, flow: Numbers) -> float:
     amount, size = np.abs(flow).astype(float), np.abs(cost)
     paid = float((amount / (amount.sum() or 1) * size).sum())
-    return paid or float(size[size > 0].min())
+    return max(paid, float(size[size > 0].min()))
 
 
 def _check_end(

@@ -5,23 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Floats, Ints
+from mwuflow.arrays import Floats, Ints
 from mwuflow.compiled.kernel import kernel, subroutine
 from mwuflow.compiled.threads import checkpoint
 from mwuflow.multicommodity.demands import Demands
 from mwuflow.multicommodity.result import Routing
+from mwuflow.tuning import TUNING
 
-WORK = 3_000_000  # darts visited between two chances to see the clock
+_ROUNDING = 1e-13  # of a path's length
 
 
 class Roads(NamedTuple):
-    """The open darts out of node u are entries start[u] to start[u + 1]."""
+    """The open darts out of place u are entries start[u] to start[u + 1]."""
 
     start: Ints
     dart: Ints
     to: Ints
-    tail: Ints  # of every dart
-    zone: Bools  # for each node
+    tail: Ints  # of every dart, like slot
+    slot: Ints  # where its length is found
 
 
 def no_paths(demands: int) -> Routing:
@@ -30,45 +31,44 @@ def no_paths(demands: int) -> Routing:
     )
 
 
-def renewed(roads: Roads, length: Floats, demands: Demands, old: Routing) -> tuple[Routing, Floats]:
-    """Drop the paths without flow, and add each demand's shortest. Also returns the distances.
-
-    `length` is that of each entry of `roads`. A demand's first path takes all of it.
-    """
-    n, count = len(roads.zone), len(demands.amount)
-    tree = (
-        np.empty(n),
-        np.empty(n, np.uint32),
-        np.empty(len(length) + 2),
-        np.empty(len(length) + 2, np.uint32),
-    )
+def renewed(
+    roads: Roads,
+    length: Floats,
+    along: Floats,
+    margin: float,
+    keep: bool,
+    trips: Demands,
+    old: Routing,
+) -> tuple[Routing, Floats]:
+    """`along` is the length of each entry of `roads`. A demand's first path takes all of it."""
+    n, count = len(roads.start) - 1, len(trips.amount)
+    heap = np.empty(len(along) + 2), np.empty(len(along) + 2, np.uint32)
+    tree = np.empty(n), np.empty(n, np.uint32), *heap
     most_paths, distance = len(old.amount) + count, np.empty(count)
     first_path, amount = np.zeros(count + 1, np.int64), np.empty(most_paths)
     first_dart, darts = np.zeros(most_paths + 1, np.int64), np.empty(0, np.uint32)
-    firsts = np.flatnonzero(np.diff(demands.origin, prepend=-1))
-    done = 0
-    for end in [*firsts[:: 1 + WORK // (len(length) + n)][1:].tolist(), count]:
+    firsts, done = np.flatnonzero(np.diff(trips.origin, prepend=-1)), 0
+    for end in [*firsts[:: 1 + TUNING.stretch // (len(along) + n)][1:].tolist(), count]:
         checkpoint()
-        some = [column[:end] for column in demands]
+        some = *roads, length, along, *tree, *(column[:end] for column in trips), *old
         while True:
             new = first_path, amount, first_dart, darts
-            if (done := _renew(done, *roads, length, *tree, *some, *old, *new, distance)) == end:
+            if (done := _renew(done, margin, keep, *some, *new, distance)) == end:
                 break
             used = first_dart[first_path[done]]
             grown = np.empty(2 * len(darts) + len(old.darts) + 16 * count + n, np.uint32)
             grown[:used], darts = darts[:used], grown
     paths = first_path[-1]
-    return Routing(
-        first_path, amount[:paths], first_dart[: paths + 1], darts[: first_dart[paths]]
-    ), distance
+    new = first_path, amount[:paths], first_dart[: paths + 1], darts[: first_dart[paths]]
+    return Routing(*new), distance
 
 
 @subroutine
 def _shortest_tree(
-    origin: int, start: Ints, dart: Ints, to: Ints, zone: Bools, length: Floats,
+    origin: int, start: Ints, dart: Ints, to: Ints, length: Floats,
     distance: Floats, via: Ints, keys: Floats, heap: Ints,
 ) -> None:  # fmt: skip
-    """Dijkstra's algorithm on a binary heap that keeps outdated entries. Zones are dead ends."""
+    """Dijkstra's algorithm on a binary heap that keeps outdated entries."""
     for u in range(len(distance)):
         distance[u] = math.inf
     distance[origin], keys[1], heap[1], size = 0, 0, origin, 1
@@ -81,7 +81,7 @@ def _shortest_tree(
                 break
             keys[hole], heap[hole], hole = keys[child], heap[child], child
         keys[hole], heap[hole] = key, node
-        if reach > distance[u] or (zone[u] and u != origin):
+        if reach > distance[u]:
             continue
         for k in range(start[u], start[u + 1]):
             v, further = to[k], reach + length[k]
@@ -93,51 +93,40 @@ def _shortest_tree(
                 keys[hole], heap[hole] = further, v
 
 
-@subroutine
-def _same(darts: Ints, first: int, second: int, steps: int) -> bool:
-    step = 0
-    while step < steps and darts[first + step] == darts[second + step]:
-        step += 1
-    return step == steps
-
-
 @kernel
 def _renew(
-    begin: int, start: Ints, dart: Ints, to: Ints, tail: Ints, zone: Bools,
-    length: Floats, reach: Floats, via: Ints, keys: Floats, heap: Ints,
+    begin: int, margin: float, keep: bool,
+    start: Ints, dart: Ints, to: Ints, tail: Ints, slot: Ints, length: Floats, along: Floats,
+    reach: Floats, via: Ints, keys: Floats, heap: Ints,
     origin: Ints, destination: Ints, wanted: Floats,
     old_path: Ints, old_amount: Floats, old_dart: Ints, old_darts: Ints,
     first_path: Ints, amount: Floats, first_dart: Ints, darts: Ints, distance: Floats,
 ) -> int:  # fmt: skip
     """Returns the first demand for which `darts` had no room, or else their number."""
     for k in range(begin, len(wanted)):
-        path = first_path[k]
+        path, least, most = first_path[k], math.inf, -math.inf
         end = first_dart[path]
-        if end + old_dart[old_path[k + 1]] - old_dart[old_path[k]] + len(zone) > len(darts):
+        if end + old_dart[old_path[k + 1]] - old_dart[old_path[k]] + len(reach) > len(darts):
             return k
         if k == begin or origin[k] != origin[k - 1]:
-            _shortest_tree(origin[k], start, dart, to, zone, length, reach, via, keys, heap)
+            _shortest_tree(origin[k], start, dart, to, along, reach, via, keys, heap)
         for old in range(old_path[k], old_path[k + 1]):
-            if old_amount[old] > 0:
-                for i in range(old_dart[old], old_dart[old + 1]):
-                    darts[end] = old_darts[i]
-                    end += 1
+            if keep or old_amount[old] > 0:
+                cost = 0.0
+                for step in old_darts[old_dart[old] : old_dart[old + 1]]:
+                    darts[end], end, cost = step, end + 1, cost + length[slot[step]]
                 amount[path], first_dart[path + 1] = old_amount[old], end
-                path += 1
+                path, least, most = path + 1, min(least, cost), max(most, cost)
         distance[k], u, steps = reach[destination[k]], destination[k], 0
-        while distance[k] < math.inf and u != origin[k]:
-            darts[end + steps], u, steps = via[u], np.int64(tail[via[u]]), steps + 1
-        for i in range(steps // 2):
-            darts[end + i], darts[end + steps - 1 - i] = darts[end + steps - 1 - i], darts[end + i]
-        known = steps == 0
-        for other in range(first_path[k], path):
-            alike = first_dart[other + 1] - first_dart[other] == steps
-            known = known or (alike and _same(darts, first_dart[other], end, steps))
-        if not known:
-            amount[path], first_dart[path + 1] = (
-                wanted[k] if path == first_path[k] else 0,
-                end + steps,
-            )
-            path += 1
+        if distance[k] < least * (1 - _ROUNDING) and distance[k] + margin < (
+            least if keep or path == first_path[k] else most
+        ):
+            while u != origin[k]:
+                darts[end + steps], u, steps = via[u], np.int64(tail[via[u]]), steps + 1
+            for i in range(steps // 2):
+                j = end + steps - 1 - i
+                darts[end + i], darts[j] = darts[j], darts[end + i]
+            amount[path] = wanted[k] if path == first_path[k] else 0
+            first_dart[path + 1], path = end + steps, path + 1
         first_path[k + 1] = path
     return len(wanted)

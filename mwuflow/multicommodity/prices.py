@@ -6,49 +6,72 @@ Routing λ times the demands costs at least λ Σ demand · distance, and the wh
 
 import math
 import sys
+from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from mwuflow.arrays import Bools, Floats
+from mwuflow.arrays import Bools, Floats, Ints
 from mwuflow.multicommodity.demands import Demands
 from mwuflow.multicommodity.lanes import Lanes
-from mwuflow.network.network import Network
 
 _CELLS = 4_000_000  # distances held at once
 
 
-def price_bound(
-    network: Network, lanes: Lanes, demands: Demands, price: Floats
-) -> tuple[float, Bools]:
+def price_bound(lanes: Lanes, demands: Demands, price: Floats) -> tuple[float, Bools]:
     """The bound, and which demands have no path. Any scale of the numbers gives the same."""
-    from scipy.sparse import csgraph, csr_array
-
     price = np.ldexp(price, -math.frexp(price.max(initial=0))[1])  # so that no distance overflows
-    n, darts = network.node_count, lanes.open_darts
-    # A zone is left only from a copy of it that nothing enters.
-    leaving = np.arange(n) if network.zones is None else np.arange(n) + n * network.zones
-    size = max(int(leaving.max()) + 1, n)
-    pairs, length = (
-        leaving[lanes.tail[darts]] * size + lanes.head[darts],
-        price[lanes.of_dart[darts]],
-    )
-    order = np.lexsort((length, pairs))
-    cheapest = order[np.diff(pairs[order], prepend=-1) != 0]
-    ends = tuple(end.astype(np.int32) for end in np.divmod(pairs[cheapest], size))
-    matrix = csr_array((length[cheapest], ends), shape=(size, size))
-    origins, row = np.unique(demands.origin, return_inverse=True)
-    distance, batch = np.empty(len(row)), max(1, _CELLS // size)
-    for first in range(0, len(origins), batch):
-        found = csgraph.dijkstra(matrix, indices=leaving[origins[first : first + batch]])
-        here = (row >= first) & (row < first + batch)
-        distance[here] = found[row[here] - first, demands.destination[here]]
+    distance = distances(lanes, demands, price)
     if (lost := distance == math.inf).any():
         return 0.0, lost
     cost, value = _dot(demands.amount, distance), _dot(lanes.capacity, price)
     if not cost or value == math.inf or value / cost > sys.float_info.max:
         return math.inf, lost
     return max(float(value / cost), math.ulp(0)), lost
+
+
+def distances(lanes: Lanes, demands: Demands, price: Floats) -> Floats:
+    from scipy.sparse import csgraph
+
+    origins, row = np.unique(demands.origin, return_inverse=True)
+    matrix, distance = _matrix(lanes, price), np.empty(len(row))
+    for first in range(0, len(origins), batch := max(1, _CELLS // len(lanes.node))):
+        found = csgraph.dijkstra(matrix, indices=lanes.start[origins[first : first + batch]])
+        here = (row >= first) & (row < first + batch)
+        distance[here] = found[row[here] - first, lanes.end[demands.destination[here]]]
+    return distance
+
+
+def least_distance(lanes: Lanes, sources: Ints, sinks: Ints, price: Floats) -> float:
+    from scipy.sparse import csgraph
+
+    found = csgraph.dijkstra(_matrix(lanes, price), indices=lanes.start[sources], min_only=True)
+    return float(found[lanes.end[sinks]].min())
+
+
+def _matrix(lanes: Lanes, price: Floats) -> Any:
+    """With the cheapest of parallel darts."""
+    from scipy.sparse import csr_array
+
+    size, darts = len(lanes.node), lanes.open_darts
+    pairs, length = lanes.tail[darts] * size + lanes.head[darts], price[lanes.of_dart[darts]]
+    order = np.lexsort((length, pairs))
+    cheapest = order[np.diff(pairs[order], prepend=-1) != 0]
+    ends = tuple(end.astype(np.int32) for end in np.divmod(pairs[cheapest], size))
+    return csr_array((length[cheapest], ends), shape=(size, size))
+
+
+def thinned(
+    capacity: Floats, price: Floats, bound: Callable[[Floats], float], most: float
+) -> tuple[Floats, float]:
+    """Hedge prices every lane. As few of the dearest as prove `most` or less, and their bound."""
+    worths = np.where(price > 0, capacity, 0) * price
+    for negligible in (0.03, 1e-3, 1e-5, 0):
+        kept = np.where(worths >= negligible * worths.max(initial=0), price, 0)
+        if (limit := bound(kept)) <= most:
+            break
+    return kept, limit
 
 
 def worth(capacity: Floats, price: Floats) -> float:

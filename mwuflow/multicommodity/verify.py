@@ -20,6 +20,16 @@ def verify_concurrent(result: ConcurrentResult) -> None:
         _check_paths(result, roads, min(value, 1e308))
         _check_loads(result, roads)
         _check_prices(result, roads, upper)
+    if result.rest is not None:
+        _check_rest(result, result.rest)
+
+
+def _check_rest(result: ConcurrentResult, rest: ConcurrentResult) -> None:
+    served = ~price_bound(result.lanes, result.demands, result.lane_price)[1]
+    same = map(np.array_equal, (column[served] for column in result.demands), rest.demands)
+    if not (rest.network is result.network and rest.duplex == result.duplex and all(same)):
+        raise CertificateError("the rest is not the demands that have a path")
+    verify_concurrent(rest)
 
 
 def _check_shapes(result: ConcurrentResult, roads: Lanes) -> None:
@@ -41,15 +51,13 @@ def _check_shapes(result: ConcurrentResult, roads: Lanes) -> None:
 
 
 def _check_paths(result: ConcurrentResult, roads: Lanes, value: float) -> None:
-    (first_path, amount, first_dart, darts), demands = result.routing, result.demands
-    demand = np.repeat(np.arange(len(demands.amount)), np.diff(first_path).astype(np.intp))
+    (_, amount, first_dart, darts), demands = result.routing, result.demands
+    demand = result.routing.demand_of_path
     at = np.roll(roads.head[darts], 1)
-    at[first_dart[:-1]] = demands.origin[demand]
-    arrives = roads.head[darts[first_dart[1:] - 1]] == demands.destination[demand]
+    at[first_dart[:-1]] = roads.start[demands.origin[demand]]
+    arrives = roads.head[darts[first_dart[1:] - 1]] == roads.end[demands.destination[demand]]
     if not ((at == roads.tail[darts]).all() and arrives.all()):
-        raise CertificateError("a path does not lead from its origin to its destination")
-    if (zones := result.network.zones) is not None and zones[np.delete(at, first_dart[:-1])].any():
-        raise CertificateError("a path passes through a zone")
+        raise CertificateError("a path does not lead to its destination, or passes a zone")
     # Divided, since value times a demand could vanish or overflow.
     multiple = np.bincount(demand, amount, len(demands.amount)) / demands.amount
     served = np.abs(multiple - value) <= TOLERANCE * value
@@ -71,7 +79,8 @@ def _check_loads(result: ConcurrentResult, roads: Lanes) -> None:
         (np.abs(load - result.lane_load) <= TOLERANCE * load, "not the load that is stated"),
     ):
         if not fine.all():
-            tail, head = result.network.edge_ends(int(fine.argmin()) >> 1)
+            ends = roads.tail[fine.argmin()], roads.head[fine.argmin()]
+            tail, head = (result.network.nodes[roads.node[place]] for place in ends)
             carried = load[fine.argmin()]
             raise CertificateError(
                 f"the edge from {tail!r} to {head!r} carries {carried}, {complaint}"
@@ -84,7 +93,7 @@ def _check_prices(result: ConcurrentResult, roads: Lanes, upper: float) -> None:
         raise CertificateError("a price is negative or not a number")
     if upper == math.inf and not result.unreachable:
         return  # it claims nothing
-    proved, lost = price_bound(result.network, roads, demands, price)
+    proved, lost = price_bound(roads, demands, price)
     if not upper >= proved * (1 - TOLERANCE):
         raise CertificateError(f"the upper bound is {upper}, but the prices prove only {proved}")
     stranded = zip(*(names.named(end[lost]) for end in demands[:2]), strict=True)

@@ -12,7 +12,7 @@ from mwuflow.errors import InputError
 from mwuflow.network import capacities
 from mwuflow.network.lookup import node_indices
 from mwuflow.network.network import Network, as_column
-from mwuflow.network.numbers import assigned
+from mwuflow.network.numbers import assigned, less
 
 
 def with_capacity(network: Network, given: Any) -> Network:
@@ -35,6 +35,18 @@ def with_capacity(network: Network, given: Any) -> Network:
     along, against = ~turned | two_way[edges], turned | two_way[edges]
     cap = assigned(cap, edges[along], amounts[along])
     return _edited(network, cap, assigned(back, edges[against], amounts[against]))
+
+
+def with_added(network: Network, added: Numbers) -> Network:
+    """Each edge gains so much in each direction that it has."""
+    whole = _all_open(network)
+    cap, back = whole.capacity, whole.reverse_capacity
+    if network.mirrored is not None and network.directed is False:
+        repeats = network.mirrored
+        added = np.where(repeats(whole, cap) if callable(repeats) else repeats, 0, added)
+    if network.reverse_column is not None:
+        back = less(back, -np.where((back > 0) | _two_way(network), added, 0))
+    return _edited(network, less(cap, -added), back)
 
 
 def without(network: Network, edges: Iterable[Any], nodes: Any) -> Network:

@@ -53,6 +53,7 @@ class Network:
     cost_name: str | None = None  # and the one with the cost of each unit
     shape: tuple[int, ...] | None = None  # of a grid
     image: Numbers | None = None  # its values, to draw on
+    coordinates: Numbers | None = None  # to draw each node at, instead of its attributes'; or nan
     declared_amounts: Numbers | None = None  # for each node: positive supplies, negative demands
     declared_sources: tuple[int, ...] = ()  # terminals that the file's format marks
     declared_sinks: tuple[int, ...] = ()
@@ -343,6 +344,14 @@ class Network:
     def forces_flow(self) -> bool:
         """Whether any arc has a lower bound above 0."""
         return self.lower is not None and bool(self.lower.any())
+
+    def refuse_terms(self, job: str, node_capacities: bool = True) -> None:
+        """For a job that knows no lower bounds and, unless told, no node capacities."""
+        if self.forces_flow:
+            raise InputError(f"{job} does not take lower bounds", self.file)
+        if node_capacities and self.node_capacity is not None:
+            cause = f"{job} does not take node capacities: put each on an edge of its own"
+            raise InputError(cause, self.file)
 
     @property
     def least_flow(self) -> Numbers:

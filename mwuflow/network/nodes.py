@@ -9,6 +9,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from mwuflow.errors import InputError
 from mwuflow.network.lookalikes import composed, warn_of_lookalikes
 
@@ -38,6 +40,11 @@ class Nodes:
 
     def named(self, indices: Any) -> tuple[Hashable, ...]:
         return tuple(map(self.__getitem__, indices.tolist()))
+
+    def boxed(self, as_text: bool = False) -> Any:
+        """All names, in an array that node indices can index."""
+        names = map(str, self.names) if as_text else map(self.__getitem__, range(len(self)))
+        return np.fromiter(names, object, len(self))
 
     def listed(self, indices: Any, between: str) -> str:
         """For a message, with the middle of a long list left out."""

@@ -41,6 +41,12 @@ def _fits_float(integers: Numbers) -> bool:
     return integers.dtype.kind == "i" and integers.max(initial=0) <= EXACT_IN_FLOAT
 
 
+def narrowed(amounts: Numbers) -> Numbers:
+    """Integers in 32 bits, if they fit."""
+    fits = amounts.dtype.kind == "i" and amounts.max(initial=0) < 2**31
+    return amounts.astype(np.int32, copy=False) if fits else amounts
+
+
 def assigned(amounts: Numbers, places: Ints, new: Numbers) -> Numbers:
     """A copy with new amounts at these places, of a kind that holds both."""
     both = join([amounts, new])
@@ -53,6 +59,17 @@ def less(limits: Numbers, amounts: Numbers) -> Numbers:
     if limits.dtype.kind == "f" and amounts.dtype.hasobject:
         limits = np.array([x if x == math.inf else int(x) for x in limits.tolist()], object)
     return limits - np.where(limits == math.inf, 0, amounts)
+
+
+def held_to(amounts: Numbers, most: Number) -> Numbers:
+    """No more than `most`, and of its kind: floats, or integers of which two can be added."""
+    if isinstance(most, float):
+        return np.minimum(amounts, most).astype(float)
+    if most < EXACT_IN_FLOAT or (most < 2**62 and amounts.dtype.kind == "i"):
+        return np.minimum(amounts, np.array(most)).astype(np.int64)
+    return np.array([int(min(x, most)) for x in amounts.ravel().tolist()], object).reshape(
+        amounts.shape
+    )
 
 
 def is_whole(values: Numbers) -> bool:
@@ -82,6 +99,17 @@ def total(values: Numbers, whole: bool = False) -> Number:
     if values.itemsize < 8:
         return int(values.sum(dtype=np.int64))
     return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())
+
+
+def dot(amounts: Numbers, costs: Numbers) -> Number:
+    """Σ amount · cost: exact for integers."""
+    used = np.flatnonzero(amounts)
+    amount, cost = amounts[used], costs[used]
+    if amount.dtype.kind == "f" or not is_whole(cost):
+        return total(amount.astype(float) * cost.astype(float))
+    cost = cost if cost.dtype.hasobject else cost.astype(np.int64)
+    fits = int(amount.max(initial=0)) * int(np.abs(cost).max(initial=0)) < 2**62
+    return total(amount.astype(np.int64 if fits else object) * cost)
 
 
 def _few_terms(values: Numbers) -> list[float]:

@@ -13,7 +13,7 @@ import numpy as np
 from mwuflow.arrays import Bools, Ints, Numbers, frozen
 from mwuflow.network.adjacency import opposite_arcs
 from mwuflow.network.network import Network
-from mwuflow.network.numbers import is_whole, join, net_sums
+from mwuflow.network.numbers import is_whole, join, narrowed, net_sums
 
 _SAMPLE = 1009
 _NO_EDGES: Ints = np.empty(0, np.int32)
@@ -105,15 +105,15 @@ class Reduction:
 
     def _tie_amounts(self, problem: Problem, *amounts: Numbers | None) -> Problem:
         n, (supply, demand) = problem.node_count, (_NO_EDGES if x is None else x for x in amounts)
-        givers, self._takers = np.flatnonzero(supply), np.flatnonzero(demand)
+        givers, self._takers = (narrowed(np.flatnonzero(x)) for x in (supply, demand))
         problem = problem._replace(
             node_count=n + 2,
             sources=np.append(problem.sources, n),
             sinks=np.append(problem.sinks, n + 1),
             integral=problem.integral and is_whole(supply) and is_whole(demand),
         )
-        out = self._exits(self._takers), np.full(len(self._takers), n + 1), demand[self._takers]
-        return _with_arcs(problem, (np.full(len(givers), n), givers, supply[givers]), out)
+        out = self._exits(self._takers), np.broadcast_to(n + 1, len(self._takers)), demand[self._takers]
+        return _with_arcs(problem, (np.broadcast_to(n, len(givers)), givers, supply[givers]), out)
 
     def _exits(self, nodes: Ints) -> Ints:
         return nodes if self._exit_of is None else self._exit_of[nodes]
@@ -127,7 +127,7 @@ class Reduction:
         """Sources, sinks, supply and demand on the problem's nodes."""
         sources, sinks, supply, demand = ends
         if self._exit_of is not None and supply is not None:
-            supply = np.r_[supply, 0 * supply[self._split]]
+            supply = np.r_[supply, np.zeros_like(supply[self._split])]
         if self._exit_of is not None and demand is not None:
             demand = np.r_[demand, demand[self._split]]
             demand[self._split] = 0
@@ -140,12 +140,12 @@ class Reduction:
         whole[self._doubled] += second
         return whole
 
-    def carriers(self, flow: Numbers) -> Ints:
-        """For each of the network's edges, the problem's edge that has its flow."""
-        carrier = np.arange(m := self._network.edge_count)
-        second = np.flatnonzero(flow[m : m + len(self._doubled)])
-        carrier[self._doubled[second]] = m + second
-        return carrier
+    def arcs_of(self, edges: Ints) -> Ints:
+        """The problem's edges that stand for these of the network's."""
+        if not len(self._doubled):
+            return edges
+        places = np.searchsorted(self._doubled, edges).clip(max=len(self._doubled) - 1)
+        return np.r_[edges, self._network.edge_count + places[self._doubled[places] == edges]]
 
     def edge_flow(self, flow: Numbers) -> Numbers:
         """The problem's flow on the network's edges."""
@@ -178,6 +178,12 @@ class Reduction:
         own = np.r_[np.arange(self._network.node_count), self._split]
         return np.unique(own[nodes[nodes < len(own)]])
 
+    def problem_side(self, side: Bools, in_cut: Bools | None) -> Bools:
+        """The way back from `cut`."""
+        if in_cut is None:
+            return side
+        return np.r_[side | in_cut, (side & ~in_cut)[self._split]]
+
     def cut(self, side: Bools) -> tuple[Bools, Bools | None]:
         """The network's source side, and the nodes that are cut between entrance and exit."""
         near = side[: self._network.node_count]
@@ -192,7 +198,7 @@ def _with_arcs(problem: Problem, *arcs: tuple[Ints, Ints, Numbers]) -> Problem:
     tails, heads, caps = zip(problem[:3], *arcs, strict=True)
     tail, head = (np.concatenate(x, dtype=np.uint32, casting="unsafe") for x in (tails, heads))
     none = np.zeros(len(tail) - len(problem.tail), np.int32)
-    cap, back = np.split(join([*caps, problem.back, none]), 2)
+    cap, back = np.split(join(list(map(narrowed, [*caps, problem.back, none]))), 2)
     return Problem._make([*map(frozen, (tail, head, cap, back)), *problem[4:]])
 
 

@@ -17,6 +17,7 @@ from mwuflow.network.nodes import Nodes
 from mwuflow.planning.flow_tree import answer_by_tree, is_undirected, tree_serves
 from mwuflow.planning.questions import Answer, Question
 from mwuflow.planning.workers import Report, Workers
+from mwuflow.tabular import Tabular
 
 MAX_PAIRS = 25_000_000  # of all pairs, which are held in memory
 
@@ -29,7 +30,7 @@ class PairFlow(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PairFlows:
+class PairFlows(Tabular):
     """A PairFlow for each pair, in the order asked. Rows are made as they are read."""
 
     network: Network
@@ -54,7 +55,9 @@ class PairFlows:
         return map(self.__getitem__, range(len(self)))
 
     def columns(self) -> dict[str, Iterable[Any]]:
-        return {name: map(attrgetter(name), self) for name in PairFlow._fields}
+        fields = {name: name for name in PairFlow._fields}
+        fields |= {"from": "source", "to": "sink", "amount": "value"}
+        return {name: map(attrgetter(field), self) for name, field in fields.items()}
 
     def __repr__(self) -> str:
         return f"<PairFlows of {len(self):,} pairs, from {self.solves:,} solves>"
@@ -90,6 +93,7 @@ def max_flows(
     network = as_network(graph, directed).using(
         capacity, default_capacity=default_capacity, unit=unit, node_capacity=node_capacity
     )
+    network.refuse_terms("max_flows", node_capacities=False)
     sources, sinks = _all_pairs(network, nodes) if pairs is None else _listed(network.nodes, pairs)
     ends = np.stack([sources, sinks])
     if is_undirected(network):

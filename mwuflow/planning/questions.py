@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from mwuflow.arrays import Bools, Ints, Number
 from mwuflow.errors import InputError
 from mwuflow.maxflow.front_door import quickest
@@ -13,14 +11,14 @@ from mwuflow.maxflow.result import FlowResult
 from mwuflow.network.capacities import USUAL_NAME, CapacityRule
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import Nodes
-from mwuflow.planning.detours import Detours
+from mwuflow.planning.failing.detours import Detours
 
 
 class Question(NamedTuple):
     sources: Sequence[int] | Ints
     sinks: Sequence[int] | Ints
     eps: float
-    failed_edge: int | None = None
+    failed: Sequence[int] | Ints | None = None  # edges
     watched: Ints | None = None  # nodes whose side of the cut is wanted
 
 
@@ -28,7 +26,7 @@ class Answer(NamedTuple):
     value: Number
     upper_bound: Number
     on_source_side: Bools | None  # for each watched node
-    lost: Number = 0  # with a failed edge
+    lost: Number = 0  # with failed edges
 
 
 class Refused(Exception):
@@ -37,8 +35,6 @@ class Refused(Exception):
 
 def slim(network: Network) -> Network:
     """The same capacities in plain arrays, without names or anything else that may not pickle."""
-    if network.forces_flow:
-        raise InputError("pairs and failures do not take lower bounds", network.file)
     if network.open_zones is not None:
         network = replace(network, open_zones=None)
     limits = network.node_capacity
@@ -58,11 +54,10 @@ def slim(network: Network) -> Network:
 
 def answer_each(network: Network, questions: Sequence[Question]) -> list[Answer]:
     """`network` is a slim one. Either all questions are about failures of one flow, or none is."""
-    if not questions or questions[0].failed_edge is None:
+    if not questions or questions[0].failed is None:
         return [_answer(question, _solve(network, question)) for question in questions]
-    intact = _solve(network, questions[0])  # the very flow that the caller has, since solves repeat
-    detours = Detours(intact, np.asarray(questions[0].sources), np.asarray(questions[0].sinks))
-    losses = (detours.lost(question.failed_edge or 0) for question in questions)
+    detours = Detours(intact := _solve(network, questions[0]))
+    losses = (detours.lost(edges)[0] for *_, edges, _ in questions if edges is not None)
     return [Answer(intact.value - lost, intact.value - lost, None, lost) for lost in losses]
 
 

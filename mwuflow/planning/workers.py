@@ -47,9 +47,7 @@ class Workers:
         def ask(questions: Sequence[Question]) -> list[Answer]:
             nonlocal done
             size = len(questions) // most_tasks + 1
-            if (
-                questions and questions[0].failed_edge is not None
-            ):  # a task starts with a cold solve
+            if questions and questions[0].failed is not None:  # a task starts with a cold solve
                 size = max(size, min(network.edge_count // 50, _FAILURES_IN_A_TASK))
             tasks: list[Future[list[Answer]]] = []
             try:

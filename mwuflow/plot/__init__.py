@@ -2,6 +2,17 @@
 
 from mwuflow.plot.files import save
 from mwuflow.plot.pictures import concurrent, flow, network, regret
+from mwuflow.plot.planning import failures, upgrade, weakest
 from mwuflow.plot.scene import Scene
 
-__all__ = ["Scene", "concurrent", "flow", "network", "regret", "save"]
+__all__ = [
+    "Scene",
+    "concurrent",
+    "failures",
+    "flow",
+    "network",
+    "regret",
+    "save",
+    "upgrade",
+    "weakest",
+]

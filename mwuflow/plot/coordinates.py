@@ -1,11 +1,10 @@
 """The places that a file gives its nodes."""
 
-import math
-
 import numpy as np
 
 from mwuflow.arrays import Floats, Ints
 from mwuflow.formats.annotated import place
+from mwuflow.formats.tables.coordinates import flattened
 from mwuflow.network.columns import spellings
 from mwuflow.network.network import Network
 
@@ -14,6 +13,8 @@ GEOGRAPHIC = [("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"), ("long"
 
 def coordinates(network: Network, nodes: Ints) -> Floats | None:
     """A row for each of `nodes`, nan where it has no place. None if few places differ."""
+    if network.coordinates is not None and not np.isnan(given := network.coordinates[nodes]).all():
+        return given / (np.nanmax(np.abs(given)) or 1)
     attributes = network.node_attributes
     for names in [*GEOGRAPHIC, ("x", "y"), ("graphics",), ("pos",)]:
         axes = [attributes[key] for name in names for key in spellings(name, attributes)[:1]]
@@ -24,7 +25,5 @@ def coordinates(network: Network, nodes: Ints) -> Floats | None:
         known = points[~np.isnan(points[:, 0])]
         if len(np.unique(known, axis=0)) < max(2, len(nodes) / 4):
             continue
-        if names in GEOGRAPHIC and np.abs(known[:, 1]).max() <= 90:
-            points[:, 0] *= max(0.2, math.cos(math.radians(known[:, 1].mean())))
-        return points / np.abs(known).max()
+        return (flattened(points) if names in GEOGRAPHIC else points) / np.abs(known).max()
     return None

@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from itertools import islice
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,18 +12,18 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import PercentFormatter
 
 from mwuflow.arrays import Floats, Numbers
-from mwuflow.plot.canvas import HIGHLIGHT, INK
+from mwuflow.plot.canvas import HIGHLIGHT, INK, literal
 from mwuflow.plot.scene import Scene
 from mwuflow.plot.view import View
 
 COLOURS = LinearSegmentedColormap.from_list("busy", ["#cfd4d9", "#62bfc4", "#2672b5", "#141b52"])
-MOST_ARROWS = 150
+MOST_ARROWS, MOST_NOTES = 150, 15
 CURVE_POINTS = 9
 
 
 def draw_edges(axes: Axes, scene: Scene, view: View) -> None:
     curves, highlighted = _curves(view), scene.highlight[view.edges]
-    widest = float(np.clip(60 / math.sqrt(len(view.edges) + 1), 1.5, 6))
+    widest = float(np.clip(60 / math.sqrt(len(view.edges) + 1), 0.9, 6))
     widths = widest * (0.15 + 0.85 * _shares(scene.capacity[view.edges]))
     halo = widths[highlighted] + 3 + widest / 2
     axes.add_collection(
@@ -29,10 +31,12 @@ def draw_edges(axes: Axes, scene: Scene, view: View) -> None:
     )
     for chosen, layer in ((~highlighted, 1), (highlighted, 2)):
         lines = LineCollection(list(curves[chosen]), linewidths=widths[chosen], zorder=layer)
-        lines.set(array=scene.utilisation[view.edges[chosen]], cmap=COLOURS, clim=(0, 1))
+        lines.set(array=scene.shades[view.edges[chosen]], cmap=COLOURS, clim=(0, 1))
         axes.add_collection(lines)
-    bar = axes.figure.colorbar(lines, ax=axes, shrink=0.5, pad=0.01, format=PercentFormatter(1))
-    bar.ax.set_title("Utilisation", fontsize=9, pad=10)
+    if scene.utilisation is not None:
+        bar = axes.figure.colorbar(lines, ax=axes, shrink=0.5, pad=0.01, format=PercentFormatter(1))
+        bar.ax.set_title(literal(scene.shade_name), fontsize=9, pad=10)
+    _draw_notes(axes, scene, view, curves)
     if scene.direction is not None:
         _draw_arrows(axes, curves, scene.direction[view.edges])
 
@@ -59,6 +63,21 @@ def _curves(view: View) -> Floats:
     sideways = (view.points[high] - view.points[low])[:, ::-1] * [-1, 1] * bows[:, None]
     along = np.linspace(0, 1, CURVE_POINTS)[:, None]
     return start + along * (end - start) + 1.4 * along * (1 - along) * sideways[:, None]
+
+
+def _draw_notes(axes: Axes, scene: Scene, view: View, curves: Floats) -> None:
+    """None on top of another."""
+    middles = dict(zip(view.edges.tolist(), curves[:, CURVE_POINTS // 2], strict=True))
+    room = np.ptp(view.points, axis=0).max() * np.array([0.09, 0.035])
+    taken: list[Any] = []
+    box = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": HIGHLIGHT, "lw": 0.8}
+    style: dict[str, Any] = {"ha": "center", "va": "top", "fontsize": 7, "bbox": box, "zorder": 7}
+    for edge, note in islice(scene.notes.items(), MOST_NOTES):
+        if edge in middles and not any((abs(middles[edge] - at) < room).all() for at in taken):
+            taken.append(middles[edge])
+            axes.annotate(
+                literal(note, 24), taken[-1], (0, -7), textcoords="offset points", **style
+            )
 
 
 def _draw_arrows(axes: Axes, curves: Floats, direction: Numbers) -> None:

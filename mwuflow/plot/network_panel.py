@@ -41,7 +41,7 @@ def _draw_nodes(axes: Axes, scene: Scene, view: View) -> None:
     def dots(rows: Ints | Bools, size: float, **style: Any) -> None:
         axes.scatter(view.points[rows, 0], view.points[rows, 1], size, zorder=3, **style)
 
-    size = float(np.clip(900 / len(view.nodes), 1, 18))
+    size = float(np.clip(900 / len(view.nodes), 0.3, 18))
     dots(~view.guessed, size, color=INK, linewidths=0)
     if view.guessed.any():
         dots(view.guessed, size + 8, fc="white", ec=FAINT, label="No coordinates: place guessed")
@@ -51,7 +51,7 @@ def _draw_nodes(axes: Axes, scene: Scene, view: View) -> None:
             continue
         rows = _rows(view, nodes)
         who = scene.network.nodes[nodes[0]] if len(nodes) == 1 else f"{len(nodes):,} nodes"
-        label = literal(f"{role}: {who}", 36) + ("" if len(rows) else " (out of view)")
+        label = literal(f"{role}: {who}", 36)
         size = 110 if len(rows) <= MOST_NAMES else 25
         dots(rows, size, marker=shape, fc=colour, ec=INK, label=label)
 
@@ -90,7 +90,7 @@ def _caption(scene: Scene, view: View) -> str:
     parts, network = ["Wider edges have more capacity."], scene.network
     if len(view.nodes) < network.node_count:
         share = f"{len(view.nodes):,} of {network.node_count:,}"
-        parts.append(f"Showing the {share} nodes nearest the bottleneck.")
+        parts.append(f"Showing the {share} nodes at the bottleneck and the terminals.")
     elif len(view.edges) < np.count_nonzero(network.tail != network.head):
         parts.append(f"Showing the busiest {len(view.edges):,} of {network.edge_count:,} edges.")
     shown, total = scene.highlight[view.edges].sum(), scene.highlight.sum()

@@ -9,8 +9,8 @@ import numpy as np
 
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
-from mwuflow.formats.edge_table import edge_table
 from mwuflow.maxflow.result import FlowResult
+from mwuflow.maxflow.table import edge_table
 from mwuflow.multicommodity.result import ConcurrentResult
 from mwuflow.plot.canvas import ACHIEVED, FAINT, HIGHLIGHT, literal, new_figure, plain_text
 from mwuflow.plot.files import File, save
@@ -25,28 +25,53 @@ if TYPE_CHECKING:
 ARROW_FROM = 0.01  # of utilisation: an approximate flow trickles almost everywhere
 
 
-def flow(result: FlowResult | ConcurrentResult, file: File | None = None) -> "Figure":
+def flow(
+    result: FlowResult | ConcurrentResult,
+    file: File | None = None,
+    *,
+    title: str = "",
+    unit: str = "",
+) -> "Figure":
     """A maximum flow with its cut and terminals, beside its bounds if it took any rounds.
 
     A grid in two dimensions is drawn as its image, with the outline of the cut.
     """
     if isinstance(result, ConcurrentResult):
-        return concurrent(result, file)
-    _check_kind(result, FlowResult, "max_flow or concurrent_flow (of failures, draw .intact)")
-    title = f"Maximum flow {_short(result.value)}"
+        return concurrent(result, file, title=title)
+    check_kind(
+        result, FlowResult, "max_flow or concurrent_flow (or use plot.failures, plot.upgrade)"
+    )
+    facts = f"Maximum flow {short(result.value, unit)}"
     if not result.exact:
-        title = f"Flow {_short(result.value)}, upper bound {_short(result.upper_bound)}"
+        facts = f"Flow {short(result.value, unit)}, upper bound {short(result.upper_bound, unit)}"
     if result.cost is not None:
-        title += f", cost {_short(result.cost)}"
+        facts += f", cost {short(result.cost)}"
     if result.source_side.ndim == 2:
-        return _outline(result, file, title)
-    table, index = edge_table(result), result.network.nodes.index
-    marks = {"Source": list(map(index, result.sources)), "Sink": list(map(index, result.sinks))}
-    for role, amounts in {"Supply": result.supply, "Demand": result.demand}.items():
+        return _outline(result, file, heading(title, facts))
+    history, quantity = _from_start_to_answer(result), f"Flow, {unit}" if unit else "Flow"
+    return network(
+        scene_of(result), file, history=history, title=title, facts=facts, quantity=quantity
+    )
+
+
+def scene_of(result: FlowResult | ConcurrentResult) -> Scene:
+    graph = result.network
+    if isinstance(result, ConcurrentResult):
+        result, binding = result.rest or result, np.zeros(graph.edge_count, bool)
+        links = result.bottleneck.links
+        binding[[link.edge for link in links if link.edge is not None]] = True
+        nodes = [graph.nodes.index(link.tail) for link in links if link.edge is None]
+        capacity = result.lanes.capacity.reshape(-1, 2).max(axis=1)[: graph.edge_count]
+        marks = {"Origin or destination": np.union1d(*result.demands[:2]).tolist()}
+        marks = {} if len(*marks.values()) > graph.node_count / 2 else marks
+        return Scene(graph, capacity, result.utilisation, binding, marks, "Binding", nodes)
+    table, ends = edge_table(result), result.ends
+    marks = {"Source": ends.sources.tolist(), "Sink": ends.sinks.tolist()}
+    for role, amounts in {"Supply": ends.supply, "Demand": ends.demand}.items():
         marks[role] = [] if amounts is None else np.flatnonzero(amounts).tolist()
     visible = (table["utilisation"] >= ARROW_FROM) | (table["capacity"] == math.inf)
-    scene = Scene(
-        result.network,
+    return Scene(
+        graph,
         table["capacity"],
         table["utilisation"],
         table["in_cut"].astype(bool),
@@ -54,7 +79,6 @@ def flow(result: FlowResult | ConcurrentResult, file: File | None = None) -> "Fi
         highlight_nodes=[node.node for node in result.node_cut],
         direction=np.where(visible, result.flow, 0),
     )
-    return network(scene, file, history=_from_start_to_answer(result), title=title)
 
 
 @plain_text()
@@ -63,29 +87,34 @@ def _outline(result: FlowResult, file: File | None, title: str) -> "Figure":
     from mwuflow.plot.grid_panel import draw_grid  # once matplotlib is known to be there
 
     draw_grid(figure.subplots(), result.network.image, result.source_side)
-    figure.suptitle(literal(title))
+    figure.suptitle(title)
     if file is not None:
         save(figure, file)
     return figure
 
 
-def concurrent(result: ConcurrentResult, file: File | None = None) -> "Figure":
+def concurrent(result: ConcurrentResult, file: File | None = None, *, title: str = "") -> "Figure":
     """A concurrent flow with its binding links, beside its bounds."""
-    _check_kind(result, ConcurrentResult, "concurrent_flow (for max_flow, use plot.flow)")
-    binding = np.zeros(result.network.edge_count, bool)
-    binding[[link.edge for link in result.bottleneck.links]] = True
-    capacity = result.lanes.capacity.reshape(-1, 2).max(axis=1)
-    scene = Scene(result.network, capacity, result.utilisation, binding, highlight_name="Binding")
-    title = f"{_short(result.value)} times the demands, upper bound {_short(result.upper_bound)}"
-    return network(scene, file, history=result.history, title=title, quantity="Multiple")
+    check_kind(result, ConcurrentResult, "concurrent_flow (for max_flow, use plot.flow)")
+    shown = result.rest or result
+    facts = f"{short(shown.value)} times the demands" + " that have a path" * (shown is not result)
+    facts += "" if shown.exact else f", upper bound {short(shown.upper_bound)}"
+    history = _from_start_to_answer(shown)
+    return network(
+        scene_of(shown), file, history=history, title=title, facts=facts, quantity="Multiple"
+    )
 
 
-def _check_kind(result: object, kind: type, maker: str) -> None:
+def heading(*lines: str) -> str:
+    return "\n".join(literal(line) for line in lines if line)
+
+
+def check_kind(result: object, kind: type, maker: str) -> None:
     if not isinstance(result, kind):
         raise InputError(f"cannot draw a {type(result).__name__}: pass the result of {maker}")
 
 
-def _from_start_to_answer(result: FlowResult) -> list[Progress]:
+def _from_start_to_answer(result: FlowResult | ConcurrentResult) -> list[Progress]:
     """After the last round comes the crossover."""
     if not (result.eps and result.history):
         return []
@@ -100,9 +129,11 @@ def network(
     *,
     history: Sequence[Progress] = (),
     title: str = "",
+    facts: str = "",
     quantity: str = "Flow",
 ) -> "Figure":
-    """Any scene, beside the bounds in `history`. `quantity` names the lower one."""
+    """Any scene, beside the bounds in `history`. `quantity` names the lower one, and `facts`
+    is a second line of the title."""
     figure = new_figure(12 if history else 9, 6.5)
     from mwuflow.plot.bounds_panel import draw_bounds  # once matplotlib is known to be there
     from mwuflow.plot.network_panel import draw_network
@@ -113,7 +144,7 @@ def network(
     else:
         left = figure.subplots()
     draw_network(left, scene)
-    figure.suptitle(literal(title))
+    figure.suptitle(heading(title, facts))
     if file is not None:
         save(figure, file, [scene.network.file])
     return figure
@@ -146,7 +177,6 @@ def regret(curves: Mapping[str, "Curve"], file: File | None = None, *, title: st
     return figure
 
 
-def _short(amount: Number) -> str:
-    if 1e6 <= abs(amount) < 1e15:
-        return f"{amount:,.0f}"
-    return f"{amount:,.7g}" if abs(amount) < 1e300 else f"{Decimal(amount):.6e}"
+def short(amount: Number, unit: str = "") -> str:
+    text = f"{amount:,.7g}" if abs(amount) < 1e300 else f"{Decimal(amount):.6e}"
+    return f"{f'{amount:,.0f}' if 1e6 <= abs(amount) < 1e15 else text} {unit}".rstrip()

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from mwuflow.arrays import Bools, Floats, Numbers
 from mwuflow.errors import InputError
 from mwuflow.network.network import Network
@@ -14,12 +16,18 @@ class Scene:
 
     network: Network
     capacity: Numbers
-    utilisation: Floats  # from 0 to 1
+    utilisation: Floats | None  # or any other share, from 0 to 1
     highlight: Bools
     marks: Mapping[str, Sequence[int]] = field(default_factory=dict)  # node indices, by role
     highlight_name: str = "Cut"
     highlight_nodes: Sequence[int] = ()
     direction: Numbers | None = None  # an arrow to the head if positive, to the tail if negative
+    shade_name: str = "Utilisation"
+    notes: Mapping[int, str] = field(default_factory=dict)  # on edges, the most important first
+
+    @property
+    def shades(self) -> Floats:
+        return np.full(len(self.highlight), 0.3) if self.utilisation is None else self.utilisation
 
     def __post_init__(self) -> None:
         edges = self.network.edge_count

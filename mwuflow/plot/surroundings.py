@@ -9,16 +9,24 @@ from mwuflow.plot.scene import Scene
 
 
 def surroundings(scene: Scene, most: int) -> Ints:
-    """Up to `most` nodes nearest the highlight, in order. Busy edges count as short."""
+    """In order: the `most` nodes nearest the highlight, every marked node, and the ways to those.
+
+    Busy edges count as short.
+    """
     network, count = scene.network, scene.network.node_count
     if count <= most:
         return np.arange(count)
+    marked = np.array([node for nodes in scene.marks.values() for node in nodes], int)
     ends = np.column_stack([network.tail[scene.highlight], network.head[scene.highlight]])
     centres = [*scene.highlight_nodes, *ends.ravel()[:most].tolist()][:most]
-    centres = centres or [node for nodes in scene.marks.values() for node in nodes][:most] or [0]
-    closeness = 0.1 + np.sqrt(scene.utilisation)
+    centres = centres or marked[:most].tolist() or [0]
+    closeness = 0.1 + np.sqrt(scene.shades)
     lengths = csr_array((closeness, (network.tail, network.head)), shape=(count, count))
     lengths.data = 1 / lengths.data
-    distance = dijkstra(lengths, directed=False, indices=np.unique(centres), min_only=True)
-    nearest = np.argsort(distance, kind="stable")[:most]
-    return np.sort(nearest[np.isfinite(distance[nearest])])
+    distance, before, _ = dijkstra(lengths, False, np.unique(centres), True, min_only=True)
+    shown, nearest = np.zeros(count, bool), np.argsort(distance, kind="stable")[:most]
+    shown[nearest[np.isfinite(distance[nearest])]] = True
+    for node in marked.tolist():
+        while node >= 0 and not shown[node]:
+            shown[node], node = True, before[node]
+    return np.flatnonzero(shown)

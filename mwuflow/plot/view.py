@@ -10,7 +10,7 @@ from mwuflow.plot.placing import completed, laid_out
 from mwuflow.plot.scene import Scene
 from mwuflow.plot.surroundings import surroundings
 
-MOST_ON_A_MAP, MOST_LAID_OUT, MOST_EDGES = 2_000, 200, 8_000
+MOST_NODES, MOST_EDGES = 5_000, 50_000
 
 
 class View(NamedTuple):
@@ -24,17 +24,14 @@ class View(NamedTuple):
 
 def view_of(scene: Scene) -> View:
     network = scene.network
-    nodes = surroundings(scene, MOST_ON_A_MAP)
-    if (given := coordinates(network, nodes)) is None and len(nodes) > MOST_LAID_OUT:
-        nodes = surroundings(scene, MOST_LAID_OUT)
+    given = coordinates(network, nodes := surroundings(scene, MOST_NODES))
     row = np.full(network.node_count, -1, np.int32)
     row[nodes] = np.arange(len(nodes))
     tail, head = row[network.tail], row[network.head]
     edges = np.flatnonzero((tail >= 0) & (head >= 0) & (tail != head))
-    edges = edges[np.lexsort((scene.utilisation[edges], scene.highlight[edges]))][-MOST_EDGES:]
-    tail, head = tail[edges], head[edges]
     if given is None:
-        points, guessed = laid_out(len(nodes), tail, head), np.zeros(len(nodes), bool)
+        points, guessed = laid_out(len(nodes), tail[edges], head[edges]), np.zeros(len(nodes), bool)
     else:
-        points, guessed = completed(given, tail, head), np.isnan(given[:, 0])
-    return View(nodes, edges, tail, head, points, guessed)
+        points, guessed = completed(given, tail[edges], head[edges]), np.isnan(given[:, 0])
+    edges = edges[np.lexsort((scene.shades[edges], scene.highlight[edges]))][-MOST_EDGES:]
+    return View(nodes, edges, tail[edges], head[edges], points, guessed)

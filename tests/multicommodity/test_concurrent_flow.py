@@ -43,6 +43,9 @@ def test_bounds_enclose_the_linear_programs_optimum(network, data):
     ]
     zones = data.draw(st.none() | st.lists(st.booleans(), min_size=n, max_size=n).map(np.array))
     network, duplex = replace(network, zones=zones), data.draw(st.booleans())
+    if data.draw(st.booleans()):
+        limits = data.draw(st.lists(st.sampled_from([None, 0, 3, 7]), min_size=n, max_size=n))
+        network = replace(network, node_attributes={"most": limits}, node_limits="most")
     try:
         result = solve(network, demands, 0.001, duplex=duplex)
     except mwuflow.InputError as error:
@@ -51,11 +54,15 @@ def test_bounds_enclose_the_linear_programs_optimum(network, data):
         assert concurrent_optimum(network, wanted, duplex) is None
     else:
         assert_encloses(result, concurrent_optimum(network, result.demands, duplex))
+        assert result.exact and (result.rest or result).exact
+        alone = solve(network, demands, 0.001, duplex=duplex, crossover=False)
+        assert_encloses(alone, result.value)
+        assert alone.solved_by == "boosting" and alone.upper_bound <= alone.bottleneck.limit
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_small_cities(seed):
-    result = solve(*city(60, 8, seed), 0.001)
+    result = solve(*city(60, 8, seed), 0.001, crossover=False)
     assert_encloses(result, concurrent_optimum(result.network, result.demands))
     links, limit = result.bottleneck
     capacity = np.full(result.network.edge_count, math.inf)
@@ -83,7 +90,9 @@ def test_one_demand_agrees_with_max_flow(network):
 def test_real_road_networks(entry, eps):
     network = mwuflow.read(DATA / entry["path"])
     demands = mwuflow.read_demands(DATA / entry["demands"], network)
-    assert_encloses(solve(network, demands, eps), entry["concurrent"])
+    assert_encloses(solve(network, demands, eps, crossover=False), entry["concurrent"])
+    result = solve(network, demands, eps)
+    assert result.exact and result.value == pytest.approx(entry["concurrent"], rel=1e-5)
 
 
 def test_directions_share_an_edge_unless_it_is_duplex():
@@ -114,6 +123,9 @@ def test_every_form_of_demands(demands):
 def test_an_unreachable_destination_gives_zero_and_is_named():
     result = solve(nx.DiGraph([(0, 1), (1, 2)]), [(0, 2, 1), (2, 0, 1)])
     assert (result.value, result.upper_bound, result.unreachable) == (0, 0, [(2, 0)])
+    assert result.rest.value == 1
+    with pytest.raises(mwuflow.CertificateError, match="rest"):
+        mwuflow.verify(replace(result, rest=solve(result.network, [(0, 1, 1)])))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +143,7 @@ def test_bad_demands_are_refused(demands, cause):
 
 
 def test_spoiled_answers_fail():
-    result = solve(*city(30, 4, 0))
+    result = solve(*city(30, 4, 0), crossover=False)
     routing = result.routing
     for spoiled in [
         {"value": result.value * 1.001},

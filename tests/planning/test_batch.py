@@ -131,4 +131,4 @@ def test_rows_are_saved_as_csv(tmp_path):
     mwuflow.save(mwuflow.failures(network, 0, 1), tmp_path / "a.csv")
     mwuflow.save(mwuflow.max_flows(network, [(0, 1)]), tmp_path / "b.csv")
     rows = [(tmp_path / name).read_text().split()[1] for name in ("a.csv", "b.csv")]
-    assert rows == ["0,0,1,7,7,0", "0,1,7,7"]
+    assert rows == ['0,"0","1",7,7,0,"0","1",7', '"0","1",7,7,"0","1",7']

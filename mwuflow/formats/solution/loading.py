@@ -13,11 +13,11 @@ from mwuflow.arrays import Bools, Numbers, frozen
 from mwuflow.checking import verify
 from mwuflow.errors import CertificateError, InputError
 from mwuflow.formats.digits import unlimited_digits
-from mwuflow.formats.edge_table import node_names
 from mwuflow.formats.registry import read
+from mwuflow.formats.solution.concurrent import check_derived_routing, routing_result
 from mwuflow.formats.solution.record import answer_record
 from mwuflow.formats.solution.syntax import parse_solution
-from mwuflow.formats.solution.writer import NODE_NUMBERS
+from mwuflow.formats.solution.writer import NODE_NUMBERS, ROUTING_KIND
 from mwuflow.maxflow.result import Boosted, FlowResult
 from mwuflow.network.convert import as_network
 from mwuflow.network.ends import Ends
@@ -29,8 +29,8 @@ _PATH = str, os.PathLike
 _FOR_FILES = {"format", "columns", "by_id", "encoding", "sheet"}
 
 
-def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
-    """The solution in a JSON file, verified against `graph`: a graph, or the path of its file.
+def load_solution(path: str | os.PathLike[str], graph: Any) -> Any:
+    """The result saved in a JSON file, verified against `graph`: a graph, or the path of its file.
 
     The graph is read with the options that the solution records. A malformed file or another
     graph raises `InputError`, and the first claim that does not hold raises `CertificateError`.
@@ -42,6 +42,8 @@ def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
         network = _network(graph, **record["reading"]).checked()
         with unlimited_digits(), np.errstate(all="ignore"):
             index = _index(record, network, file)
+            if record["format"] == ROUTING_KIND:
+                return _routing(record, network, index, file)
             result = _result(record, network, index, file)
             verify(result)
             _check_derived_fields(record, result, index)
@@ -52,6 +54,17 @@ def load_solution(path: str | os.PathLike[str], graph: Any) -> FlowResult:
         raise InputError(error.cause + _doubt(record, graph), error.file, error.line) from None
     except CertificateError as error:
         raise CertificateError(f"{error}{_doubt(record, graph)}") from None
+    return result
+
+
+def _routing(record: dict[str, Any], network: Network, index: Index, file: str) -> Any:
+    def node(name: str) -> int:
+        if (found := index(name)) is None:
+            raise InputError(f"a demand has the node {name!r}, which the graph lacks", file)
+        return found
+
+    verify(result := routing_result(record, network, node))
+    check_derived_routing(record, result)
     return result
 
 
@@ -131,7 +144,7 @@ def _bound(record: dict[str, Any]) -> Any:
 
 def _index(record: dict[str, Any], network: Network, file: str) -> Index:
     """From a saved name to its node. A saved file may spell names another way, or use the ids."""
-    names = node_names(network)
+    names = network.nodes.boxed(as_text=True)
     if not (difference := _difference(record, network, names, str)):
         return {name: node for node, name in enumerate(names)}.get
     for known in names, getattr(network.nodes, "ids", ()):
@@ -180,6 +193,9 @@ def _check_derived_fields(record: dict[str, Any], result: FlowResult, index: Ind
         given = {index(name): amount for name, amount in record[field].items()}
         if given != {find(name): amount for name, amount in getattr(result, field).items()}:
             raise CertificateError(f"the amounts listed as {field} are not those of the flow")
-    for field in ("gap", "exact", "converged"):
-        if record[field] != derived[field]:
+    for saved, edge in zip(record["cut"], result.cut, strict=True):
+        if "helps_alone" in saved and saved["helps_alone"] != edge.helps_alone:
+            raise CertificateError(f"helps_alone is wrong for {edge.tail!r} to {edge.head!r}")
+    for field in ("gap", "exact", "converged", "other_cuts_tie"):
+        if record.get(field, derived[field]) != derived[field]:
             raise CertificateError(f"{field} is given as {record[field]}, but is {derived[field]}")

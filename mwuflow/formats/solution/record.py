@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mwuflow.arrays import Ints, Number, Numbers
-from mwuflow.formats.edge_table import cut_sides, forced_back
 from mwuflow.formats.json_text import finite
 from mwuflow.maxflow.result import FlowResult
+from mwuflow.maxflow.table import cut_sides, forced_back
 
 
 def answer_record(result: FlowResult) -> dict[str, Any]:
@@ -26,9 +26,11 @@ def answer_record(result: FlowResult) -> dict[str, Any]:
         "sinks": list(map(str, result.sinks)),
         "cut": [
             {"tail": str(edge.tail), "head": str(edge.head), "capacity": finite(edge.capacity)}
+            | {"helps_alone": edge.helps_alone}
             for edge in result.cut
         ],
         "cut_nodes": list(map(str, result.cut_nodes)),
+        "other_cuts_tie": result.other_cuts_tie,
         "rounds": result.rounds,
     }
 

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from mwuflow.errors import InputError
 from mwuflow.formats.json_text import parse_json
-from mwuflow.formats.solution.writer import KIND, NODE_NUMBERS, VERSIONS
+from mwuflow.formats.solution.writer import KIND, NODE_NUMBERS, ROUTING_KIND, VERSIONS
 from mwuflow.formats.text import load_text
 from mwuflow.watch import StopReason
 
@@ -48,16 +48,37 @@ _SOLUTION = {
 }
 _AMOUNTS = {key: {dict} | _NULL for key in NODE_NUMBERS} | {"supplied": {dict}, "delivered": {dict}}
 _TERMS = _AMOUNTS | {"cost": _NUMBER | _NULL}  # version 2
+_LANE = {"load": _NUMBER, "price": _NUMBER}
+_ROUTING = {
+    **{key: _SOLUTION[key] for key in ("eps", "stopped", "value", "upper_bound", "gap", "rounds")},
+    **dict.fromkeys(["converged", "exact", "duplex", "minimal"], _FLAG),
+    **dict.fromkeys(["worst_utilisation", "binding_limit"], _NUMBER | _NULL),
+    "solved_by": _TEXT,
+    "binding_links": [{"edge": {int} | _NULL, "capacity": _NUMBER, "price": _NUMBER}],
+    "unreachable": [[_TEXT]],
+    "rest": {dict} | _NULL,
+    "nodes": [_LANE],
+    "edges": [{"tail": _TEXT, "head": _TEXT, **_LANE}],
+    "demands": [
+        {"origin": _TEXT, "destination": _TEXT, "amount": _NUMBER}
+        | {"paths": [{"amount": _NUMBER, "edges": [{int}]}]}
+    ],
+}
 
 
 def parse_solution(file: str) -> dict[str, Any]:
     record = parse_json(load_text(file))
-    if not isinstance(record, dict) or record.get("format") != KIND:
+    if not isinstance(record, dict) or record.get("format") not in (KIND, ROUTING_KIND):
         raise InputError("this is not a saved solution: write one with --output FILE.json", file)
     if (version := record.get("version")) not in VERSIONS:
         cause = f"its format version is {version!r:.40}, and this mwuflow reads versions 1 and 2"
         raise InputError(cause, file)
-    shape = _SOLUTION | _TERMS if version == 2 else _SOLUTION
+    shape: dict[str, Any] = _SOLUTION | _TERMS if version == 2 else _SOLUTION
+    if record["format"] == ROUTING_KIND:
+        if version == 1:
+            raise InputError("this report from mwuflow 0.1 holds no whole proof: solve again", file)
+        shape = _ROUTING | {key: _SOLUTION[key] for key in ("reading", "node_count")}
+        shape |= {"rest": _ROUTING | {"rest": _NULL}} if record.get("rest") is not None else {}
     record |= dict.fromkeys(_TERMS.keys() - shape.keys())
     if fault := _misfit(record, shape) or _out_of_range(record):
         raise InputError(f"the solution is malformed: {fault.lstrip('.')}", file)
@@ -97,6 +118,10 @@ def _out_of_range(record: dict[str, Any]) -> str | None:
         for name, number in (record[key] or {}).items():
             if type(number) not in _NUMBER or number != number:
                 return f"{key} of {name!r:.40} cannot be {json.dumps(number):.40}"
+    if record["format"] == ROUTING_KIND:
+        rows = *record["edges"], *record["nodes"], *(record["rest"] or {}).get("edges", ())
+        cells = [x[f"reverse_{name}"] for x in rows for name in _LANE if f"reverse_{name}" in x]
+        return (fault := _misfit(cells, [_NUMBER])) and f"a reverse load or price, {fault}"
     ends = ("sources", "supply"), ("sinks", "demand")
     complete = all(record[nodes] or record[amounts] is not None for nodes, amounts in ends)
     return None if complete else "it needs a source and a sink"

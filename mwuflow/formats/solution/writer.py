@@ -9,24 +9,19 @@ from typing import Any, TextIO
 import mwuflow
 from mwuflow.errors import InputError
 from mwuflow.formats.digits import unlimited_digits
-from mwuflow.formats.edge_table import node_names
 from mwuflow.formats.json_text import write_json
 from mwuflow.formats.solution.record import amounts_record, answer_record, by_name
 from mwuflow.maxflow.result import FlowResult
 from mwuflow.network.network import Network
 from mwuflow.network.nodes import FileNodes
 
-KIND = "mwuflow-solution"
+KIND, ROUTING_KIND = "mwuflow-solution", "mwuflow-concurrent-flow"
 VERSIONS = 1, 2
 NODE_NUMBERS = "supply", "demand", "prices", "tolls"  # of version 2, each without its zeros
 
 
 def write_solution(stream: TextIO, result: FlowResult) -> None:
-    network = result.network
-    names = node_names(network)
-    for name, uses in Counter(names).most_common(1):
-        if uses > 1:
-            raise InputError(f"{uses} nodes are called {name!r} as text: rename them to save this")
+    names = distinct_names(network := result.network)
     columns = names[network.tail], names[network.head], result.flow
     rows = zip(*(column.tolist() for column in columns), strict=True)
     terms = _terms(result)
@@ -34,7 +29,7 @@ def write_solution(stream: TextIO, result: FlowResult) -> None:
         "format": KIND,
         "version": 2 if terms else 1,
         "written_by": mwuflow.__version__,
-        "reading": _reading_options(network),
+        "reading": reading_options(network),
         "node_count": network.node_count,
         "eps": float(result.eps),
         "stopped": result.stopped,
@@ -44,6 +39,14 @@ def write_solution(stream: TextIO, result: FlowResult) -> None:
         "edges": ({"tail": tail, "head": head, "flow": flow} for tail, head, flow in rows),
     }
     write_json(stream, record)
+
+
+def distinct_names(network: Network) -> Any:
+    names = network.nodes.boxed(as_text=True)
+    for name, uses in Counter(names).most_common(1):
+        if uses > 1:
+            raise InputError(f"{uses} nodes are called {name!r} as text: rename them to save this")
+    return names
 
 
 def _terms(result: FlowResult) -> dict[str, Any]:
@@ -58,7 +61,7 @@ def _terms(result: FlowResult) -> dict[str, Any]:
 
 
 @unlimited_digits()
-def _reading_options(network: Network) -> dict[str, Any]:
+def reading_options(network: Network) -> dict[str, Any]:
     """The options of `read` that give this network again."""
     rule, terms = network.capacity_rule, {"lower": network.lower_name, "cost": network.cost_name}
     return {

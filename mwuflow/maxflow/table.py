@@ -7,15 +7,8 @@ import numpy as np
 
 from mwuflow.arrays import Bools, Floats, Numbers
 from mwuflow.maxflow.result import FlowResult, crossing
-from mwuflow.multicommodity.result import ConcurrentResult
 from mwuflow.network.network import Network
-
-LOAD_COLUMNS = "load", "utilisation", "price"
-
-
-def node_names(network: Network) -> Numbers:
-    """Every node's name as text, in an array that node indices can index."""
-    return np.array(list(map(str, network.nodes.names)), object)
+from mwuflow.tabular import directed_amounts, edge_ends
 
 
 def cut_sides(result: FlowResult) -> tuple[Bools, Bools]:
@@ -35,35 +28,32 @@ def edge_terms(network: Network) -> dict[str, Numbers]:
     return {name: column for name, column in terms.items() if column is not None}
 
 
+def whole_table(result: FlowResult) -> dict[str, Numbers]:
+    table, helps = edge_table(result), np.full(result.network.edge_count, None)
+    if result.ties:
+        helps = result.ties.helping_edges.astype(np.int8)
+    return (
+        edge_ends(result.network)
+        | table
+        | directed_amounts(result.network, result.flow)
+        | {"helps_alone": helps}
+    )
+
+
 def edge_table(result: FlowResult) -> dict[str, Numbers]:
     network = result.network
-    names = node_names(network)
     in_cut = np.zeros(network.edge_count, np.int8)
     in_cut[crossing(network, result.side, result.node_in_cut)[0]] = 1
     if network.lower is not None:
         in_cut[forced_back(result)] = -1
     capacity = np.where(result.flow < 0, network.reverse_capacity, network.capacity)
     return {
-        "tail": names[network.tail],
-        "head": names[network.head],
         "capacity": capacity,
         "flow": result.flow,
         "utilisation": _utilisation(result.flow, capacity),
         "in_cut": in_cut,
         **edge_terms(network),
     }
-
-
-def load_table(result: ConcurrentResult) -> dict[str, Numbers]:
-    """Where each direction has a capacity of its own, the reverse one has columns of its own."""
-    network, names = result.network, node_names(result.network)
-    per_lane = {"capacity": result.lanes.capacity}
-    per_lane |= {name: getattr(result, f"lane_{name}") for name in LOAD_COLUMNS}
-    columns = {"tail": names[network.tail], "head": names[network.head]}
-    columns |= {name: lanes[::2] for name, lanes in per_lane.items()}
-    if result.lanes.capacity[1::2].any():
-        columns |= {f"reverse_{name}": lanes[1::2] for name, lanes in per_lane.items()}
-    return columns
 
 
 def _utilisation(flow: Numbers, capacity: Numbers) -> Floats:

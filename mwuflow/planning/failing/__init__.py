@@ -1,0 +1,1 @@
+"""What is lost when edges or nodes fail."""

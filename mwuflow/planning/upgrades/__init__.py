@@ -1,0 +1,1 @@
+"""What to upgrade: the cheapest capacity to add, with prices that prove it."""
