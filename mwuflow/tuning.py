@@ -53,13 +53,20 @@ class Tuning:
     first_eta: tuple[float, float] = (3.0, 15.0)  # cold, and warm
     eta_growth: float = 1.5
     settled: float = 0.7  # of the gap: the most that detours may account for when η rises
-    shift_passes: int = 3
+    batches: int = 16  # of origins, in a sweep
+    hope: float = 2  # times eps: the gap, by the newest prices, from which the end is near
+    proof_rounds: tuple[int, int] = (8, 2)  # between two bounds: before that, and after
+    shift_passes: int = 6
     shift_margin: float = 0.1  # of the gap, times the mean distance: too little to shift flow for
-    path_rounds: int = 200  # after which the crossover takes over, whatever the gap
     path_patience: int = 3000  # rounds in which the gap must close by a hundredth
-    watched_load: float = 0.8  # of its capacity, from which a lane is in the linear program
-    program_darts: int = 2_000_000  # in all paths, up to which the crossover is tried unasked
-    program_work: float = 2e9  # entries times lanes, over all its programs
+
+    # Their crossover. A pair is for growth, and for an upgrade.
+    path_rounds: int = 200  # after which it takes over, whatever the gap
+    sparse_rounds: int = 30  # an upgrade's starts from no later a routing: those have more paths
+    watched_load: tuple[float, float] = (0.95, 0.3)  # from which a lane is in the linear program
+    program_darts: tuple[int, int] = (2_000_000, 600_000)  # in all paths, for it to run unasked
+    program_entries: int = 200_000  # of all its programs, once the gap is within eps
+    simplex_entries: int = 20_000  # from which the interior-point method is faster
 
     # Cost scaling.
     cost_bits: int = 4  # by which each phase divides ε
@@ -69,7 +76,7 @@ class Tuning:
     # Dividing the work.
     stretch: int = 4_000_000  # steps between two looks at the clock
     part_edges: int = 100_000  # the least work that is worth a thread in a pass over the edges
-    group_work: int = 30_000  # origins times darts that are worth a task
+    group_work: int = 15_000  # origins times darts that are worth a task
     block_edges: int = 200_000  # and that is worth a block of its own
     most_blocks: int = 8
     seam_share: float = 0.2  # the most edges that may run between the Laplacian's blocks

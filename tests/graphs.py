@@ -51,7 +51,6 @@ AS_IF_LARGE = {
 BUDGETS = (
     "tree_passes",
     "one_way_tree_passes",
-    "thin_tree_passes",
     "pseudoflow_passes",
     "one_way_passes",
     "crossover_passes",

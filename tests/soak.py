@@ -49,6 +49,7 @@ def check_seed(seed):
     tuning = {}
     if seed % 2:
         tuning = AS_IF_LARGE | {name: rng.choice([0, 0.3, 1, 20]) for name in BUDGETS}
+        tuning |= {"thin_tree_passes": tuning["tree_passes"]}
         tuning |= {"tied_share": rng.choice([0, 9]), "busy_share": rng.choice([0, 1])}
         tuning |= {"most_rounds": rng.choice([1, 10]), "patience": rng.choice([1, 40])}
     with patch.dict(vars(TUNING), tuning):

@@ -7,7 +7,7 @@ its prices, until there are none. The prices are then zero on every lane that do
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -21,24 +21,29 @@ from mwuflow.multicommodity.routes import Routes
 from mwuflow.tuning import TUNING
 from mwuflow.watch import Watch
 
-_TOLERANCE = 1e-10  # the finest that HiGHS takes
+_OPTIONS = {  # the finest that HiGHS takes
+    "primal_feasibility_tolerance": 1e-10,
+    "dual_feasibility_tolerance": 1e-10,
+    "presolve": False,
+}
+_NUMERICAL_TROUBLE = 4
 _NUDGE = 1e-7  # of the mean distance: enough to choose the roomier of two paths that tie
 
 
 def crossover(
-    routes: Routes, goal: Growth, watch: Watch, budget: float = math.inf
+    routes: Routes, goal: Growth, watch: Watch, affordable: Callable[[int], bool] = bool
 ) -> Iterator[Routed | Priced]:
-    """Ends when the program has nothing more to take in, or once it has read `budget` entries."""
+    """Ends when the program has nothing more to take in, or its size is not `affordable`."""
     now, watched = routed(routes, goal), np.zeros(len(goal.limited), bool)
     multiple = now.fit.multiple
     while 0 < multiple < math.inf:
         checkpoint()
-        watched |= multiple * now.load > TUNING.watched_load * goal.capacity
+        watched |= multiple * now.load > TUNING.watched_load[goal.builds] * goal.capacity
         whole = Routing.joined(routes.routings)
         program = _Program(whole, incidence(whole, routes.slot, watched), routes.amount)
-        if (budget := budget - program.size) < 0:
+        if not affordable(program.size):
             return
-        if (answer := program.solve(goal, watched, multiple, watch)) is None:
+        if (answer := program.solve(goal, watched, multiple, watch.seconds_left)) is None:
             return checkpoint()
         multiple, amount, price = answer
         routes.take(whole._replace(amount=amount))
@@ -66,57 +71,70 @@ def incidence(routing: Routing, slot: Ints, chosen: Bools) -> Any:
 
 
 class _Program:
-    """The variables are the multiple, each other path's share of it, and what each link gains."""
+    """Its variables: 1 over the multiple, shares that leave main paths, and each link's gain.
+
+    For the simplex method, shares that come back are variables too, so that doing nothing is a
+    corner to start from. The interior-point method gets negative shares instead.
+    """
 
     def __init__(self, routing: Routing, lanes: Any, wanted: Floats) -> None:
         self._demand = demand = routing.demand_of_path
-        self._main = main = np.lexsort((-routing.amount, demand))[routing.first_path[:-1]]
+        main = np.lexsort((-routing.amount, demand))[routing.first_path[:-1]]
+        self._main, self._share = main, routing.amount / wanted[demand]
         change = lanes - lanes[main[demand]]
-        self._others = others = np.flatnonzero(np.diff(change.indptr))
-        self._load = wanted @ lanes[main]
-        self._change = change[others].multiply(wanted[demand[others], None]).T
-        self.size = (self._change.nnz + len(others)) * len(self._load)
+        others = np.flatnonzero(np.diff(change.indptr))
+        self._by_simplex = change.nnz < TUNING.simplex_entries
+        back = others[(routing.amount[others] > 0) & self._by_simplex]
+        self._moves = moves = np.r_[others, back]
+        self._sign = np.where(np.arange(len(moves)) < len(others), 1.0, -1.0)
+        self._change = change[moves].multiply((self._sign * wanted[demand[moves]])[:, None]).T
+        self._load, self.size = routing.amount @ lanes, self._change.nnz + len(moves) + 1
 
     def solve(
-        self, goal: Growth, watched: Bools, near: float, watch: Watch
+        self, goal: Growth, watched: Bools, near: float, seconds: float
     ) -> tuple[float, Floats, Floats] | None:
-        """The multiple, each path's share and the prices. `near` is the multiple's unit."""
-        from scipy import optimize, sparse
+        """The multiple, each path's share and the prices. `near` is a guess."""
+        from scipy.optimize import linprog
+        from scipy.sparse import block_array, coo_array
 
-        def ones(rows: Ints, columns: Ints) -> Any:
-            shape = rows.max(initial=-1) + 1, columns.max(initial=-1) + 1
-            return sparse.coo_array((np.ones(len(rows)), (rows, columns)), shape)
-
-        scale, count = goal.scale[watched], len(self._others)
-        split, row = np.unique(self._demand[self._others], return_inverse=True)
-        lanes = sparse.hstack([self._load[:, None], self._change]).multiply(near / scale[:, None])
-        shares = sparse.hstack([-np.ones((len(split), 1)), ones(row, np.arange(count))])
-        blocks, limits = [[lanes], [shares]], np.r_[goal.capacity[watched] / scale, 0 * split]
-        objective, unit = np.r_[-1, np.zeros(count)], 1.0
+        scale, count, back = goal.scale[watched], len(self._moves), self._sign < 0
+        split, row = np.unique(self._demand[self._moves], return_inverse=True)
+        shares = coo_array((self._sign, (row, np.arange(count))), (len(split), count))
+        room, moved = (
+            -(goal.capacity[watched] / scale)[:, None],
+            self._change.multiply(near / scale[:, None]),
+        )
+        blocks: list[list[Any]] = [[coo_array(room), moved], [None, shares]]
+        ceilings = np.r_[-self._load * near / scale, self._share[self._main[split]]]
+        objective, unit = np.r_[float(goal.target is None), np.zeros(count)], 1.0
         if isinstance(goal, Expansion):
             links, first, link = np.unique(goal.link[watched], True, True)
-            gain = ones(np.arange(len(link)), link).multiply(-(scale[first][link] / scale)[:, None])
+            entries = -scale[first][link] / scale, (np.arange(len(link)), link)
+            blocks = [[*blocks[0], coo_array(entries, (len(link), len(links)))], [*blocks[1], None]]
             cost = goal.cost[links] * scale[first]
             cost /= (unit := float(np.median(cost[cost > 0])) if cost.any() else 1.0)
-            blocks, objective = [[lanes, gain], [shares, None]], np.r_[0 * objective, cost]
+            objective = np.r_[objective, cost * (goal.target is not None)]
             if goal.target is None:
-                blocks, limits = [*blocks, [None, cost[None]]], np.r_[limits, goal.budget / unit]
-                objective = np.r_[-1, np.zeros(count + len(cost))]
+                blocks.append([coo_array([[-goal.budget / unit]]), None, coo_array(cost[None])])
+                ceilings = np.r_[ceilings, 0]
         bounds = np.tile([0, math.inf], (len(objective), 1))
-        bounds[0] = (0, 1e3) if goal.target is None else 1  # for now no lane may be watched
-        options = dict.fromkeys(
-            ["primal_feasibility_tolerance", "dual_feasibility_tolerance"], _TOLERANCE
+        bounds[0] = (1e-3, math.inf) if goal.target is None else 1  # maybe no lane is watched yet
+        bounds[1 : 1 + count, 1] = np.where(back, self._share[self._moves], 1)
+        bounds[1 : 1 + count, 0] = 0 if self._by_simplex else -self._share[self._moves]
+        program, options = (
+            (objective, block_array(blocks), ceilings),
+            _OPTIONS | {"time_limit": seconds},
         )
-        options |= {"time_limit": watch.seconds_left}
-        matrix = sparse.block_array(blocks)
-        found = optimize.linprog(
-            objective, matrix, limits, bounds=bounds, method="highs-ds", options=options
-        )
+        for method in ["highs-ipm", "highs-ds"][self._by_simplex :]:
+            found = linprog(*program, bounds=bounds, method=method, options=options)
+            if found.status != _NUMERICAL_TROUBLE:
+                break
         if not found.success:
             return None
-        share, dual = np.zeros(len(self._demand)), -found.ineqlin.marginals[: len(scale)]
-        share[self._others] = found.x[1 : 1 + count] / found.x[0]
-        share[self._main] = 1 - np.bincount(self._demand, share)
+        share, dual = self._share.copy(), -found.ineqlin.marginals[: len(scale)]
+        np.add.at(share, self._moves, self._sign * found.x[1 : 1 + count])
+        share[self._main] += 1 - np.bincount(self._demand, share)
         price = np.zeros(len(watched))
         price[watched] = np.where(dual > 1e-13 * dual.max(initial=0), dual * unit / scale, 0)
-        return near * found.x[0], np.where(share > 1e-14, share, 0), goal.allowed(price)
+        share[share < 1e-14] = 0
+        return near / found.x[0], share, goal.allowed(price)

@@ -16,7 +16,6 @@ from mwuflow.multicommodity.lanes import Lanes
 
 LIGHTEST = 1e-30  # weight; a lane at 0 would never notice that it is filling up
 CRUMB = 1e-10  # of a capacity: a smaller overload is rounding
-CAUTION = 3.0  # a lane is priced near its full cost before it is full, so few get crumbs
 
 
 class Fit(NamedTuple):
@@ -30,7 +29,7 @@ class Fit(NamedTuple):
 class Growth:
     """The largest multiple that fits. Each lane is an expert, and λ ≤ W / D."""
 
-    cost: Floats | None = None
+    builds = False
     target: float | None = None
     budget = 0.0
 
@@ -74,9 +73,10 @@ class Expansion(Growth):
     or three if each direction can fill up. The cost of λ is at least λD − W.
     """
 
-    cost: Floats  # for each link
+    builds = True
 
     def __init__(self, lanes: Lanes, cost: Floats, target: float | None, budget: float) -> None:
+        """`cost` is for each link."""
         super().__init__(lanes)
         self.cost, self.target, self.budget = cost, target, budget
         self.link, self._way = np.divmod(self.limited, 2)
@@ -86,7 +86,7 @@ class Expansion(Growth):
         )
         self.give = 1 / np.maximum(cost[self.link], 1e-300)
         self._absent = np.full((len(cost), 3), 1e4)  # a first loss that no expert recovers from
-        self._absent[:, 0], self._absent[self.link, 1 + self._way] = CAUTION, 0
+        self._absent[:, 0] = self._absent[self.link, 1 + self._way] = 0
 
     def learner(self) -> Learner:
         (learner := HedgeInRows(len(self.cost), 3)).update(self._absent)

@@ -66,8 +66,8 @@ def lanes(network: Network, duplex: bool, layout: Network | None = None) -> Lane
     start = copied(held & zone, np.where(zone, exit_, own))
     end = copied(held & zone, np.where(zone, own, exit_))
     ends = np.stack([network.tail, network.head], axis=1)
-    tail = np.r_[exit_[ends], np.c_[own, start][held]].ravel()
-    head = np.r_[ends[:, ::-1], np.c_[end, exit_][held]].ravel()
+    tail = np.r_[exit_[ends], np.c_[own, start][held]].astype(np.int32).ravel()
+    head = np.r_[ends[:, ::-1], np.c_[end, exit_][held]].astype(np.int32).ravel()
     is_open = ways.ravel() > 0
     is_open[: ends.size] &= np.repeat(network.tail != network.head, 2)
     places = start, end, np.concatenate(node)

@@ -15,6 +15,7 @@ from mwuflow.learn import Reply
 from mwuflow.multicommodity.goals import Fit, Growth
 from mwuflow.multicommodity.result import Routing
 from mwuflow.multicommodity.routes import Routes
+from mwuflow.multicommodity.shifting import GIVE, LENGTH, ODDS, RATE
 from mwuflow.tuning import TUNING
 
 LAST_ETA = 1e9
@@ -47,27 +48,43 @@ def priced(routes: Routes, goal: Growth, price: Floats, margin: float, keep: boo
 
 
 class PathOracle:
-    def __init__(self, routes: Routes, goal: Growth, eta: float) -> None:
-        self._routes, self._goal, self._eta = routes, goal, eta
+    """Its answer is a routing and, in the rounds that prove a bound, prices."""
+
+    def __init__(self, routes: Routes, goal: Growth, eta: float, eps: float) -> None:
+        self._routes, self._goal, self._eta, self._eps = routes, goal, eta, eps
         self._exponent, self._margin = np.zeros(len(goal.limited)), 0.0
         self._now: Routed | None = None
         self._multiple = 0.0  # of the demands, at which the overloads are taken
+        self._since_proof = math.inf
 
     def __call__(self, weights: Floats) -> Reply:
-        routes, goal = self._routes, self._goal
-        length, odds = goal.lengths(weights)
-        prices = priced(routes, goal, length, self._margin, keep=False)
-        if self._now and 0 < (multiple := self._multiple) < math.inf:
-            (_, _, spent), _, load = self._now
-            # What the prices say is lost: on longer paths than need be, and in all.
-            detours = (length * load).sum() - prices.travel
-            gap = (spent + (length * goal.capacity).sum()) / multiple - prices.travel
-            self._margin = max(0.0, TUNING.shift_margin * gap / routes.amount.sum())
-            routes.shift(length, odds, goal.give, self._eta * multiple / goal.scale, self._margin)
-            if detours <= TUNING.settled * gap:
-                self._eta = min(self._eta * TUNING.eta_growth, LAST_ETA)
-        self._now = now = routed(routes, goal)
+        routes, goal, prices, near = self._routes, self._goal, None, False
+        lanes = np.zeros((len(goal.limited) + 1, 4))
+        lanes[:-1, LENGTH], lanes[:-1, ODDS] = goal.lengths(weights)
+        if self._now and 0 < self._multiple < math.inf:
+            lanes[:-1, GIVE], lanes[:-1, RATE] = goal.give, self._eta * self._multiple / goal.scale
+            near = self._improve(self._now, lanes) <= TUNING.hope * self._eps
+        self._since_proof += 1
+        if self._since_proof >= TUNING.proof_rounds[near]:
+            price = goal.allowed(lanes[:-1, LENGTH].copy())
+            prices, self._since_proof = priced(routes, goal, price, self._margin, keep=False), 0
+        self._now = (now := routed(routes, goal))._replace(routings=[])
         self._multiple = goal.aim(self._multiple, now.fit.multiple)
         before, multiple = self._exponent, min(self._multiple, 1e300)
         self._exponent = self._eta * (multiple * now.load - goal.capacity) / goal.scale
-        return Reply(goal.loss(self._exponent - before), (now, prices))
+        return Reply(goal.loss(self._exponent - before), (prices, now) if prices else (now,))
+
+    def _improve(self, now: Routed, lanes: Floats) -> float:
+        """Returns the gap as these prices would show it."""
+        routes, goal, multiple = self._routes, self._goal, self._multiple
+        length = lanes[:-1, LENGTH].copy()
+        # What the prices say is lost: on longer paths than need be, and in all.
+        paid = float((length * now.load).sum())
+        detours = routes.sweep(lanes, self._margin)
+        gap = (now.fit.spent + (length * goal.capacity).sum()) / multiple - paid + detours
+        self._margin = max(0.0, TUNING.shift_margin * gap / routes.amount.sum())
+        routes.shift(lanes, self._margin, TUNING.shift_passes)
+        if detours <= TUNING.settled * gap:
+            self._eta = min(self._eta * TUNING.eta_growth, LAST_ETA)
+        whole = paid if goal.target is None else now.fit.spent / multiple
+        return float(gap / whole) if whole else 0.0

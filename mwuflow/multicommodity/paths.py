@@ -23,6 +23,7 @@ class Roads(NamedTuple):
     to: Ints
     tail: Ints  # of every dart, like slot
     slot: Ints  # where its length is found
+    entry_slot: Ints  # the same for each entry
 
 
 def no_paths(demands: int) -> Routing:
@@ -31,16 +32,20 @@ def no_paths(demands: int) -> Routing:
     )
 
 
+class Renewed(NamedTuple):
+    routing: Routing
+    distance: Floats  # of each demand
+    paid: float  # Σ amount · length over the paths, before any flow shifts
+
+
 def renewed(
-    roads: Roads,
-    length: Floats,
-    along: Floats,
-    margin: float,
-    keep: bool,
-    trips: Demands,
-    old: Routing,
-) -> tuple[Routing, Floats]:
-    """`along` is the length of each entry of `roads`. A demand's first path takes all of it."""
+    roads: Roads, length: Floats, margin: float, keep: bool, trips: Demands, old: Routing
+) -> Renewed:
+    """Adds the shortest paths that save `margin`, and drops idle ones unless it is to `keep` them.
+
+    A demand's first path takes all of it.
+    """
+    along, paid = length[roads.entry_slot], np.zeros(1)
     n, count = len(roads.start) - 1, len(trips.amount)
     heap = np.empty(len(along) + 2), np.empty(len(along) + 2, np.uint32)
     tree = np.empty(n), np.empty(n, np.uint32), *heap
@@ -50,17 +55,17 @@ def renewed(
     firsts, done = np.flatnonzero(np.diff(trips.origin, prepend=-1)), 0
     for end in [*firsts[:: 1 + TUNING.stretch // (len(along) + n)][1:].tolist(), count]:
         checkpoint()
-        some = *roads, length, along, *tree, *(column[:end] for column in trips), *old
+        some = *roads[:-1], length, along, *tree, *(column[:end] for column in trips), *old
         while True:
             new = first_path, amount, first_dart, darts
-            if (done := _renew(done, margin, keep, *some, *new, distance)) == end:
+            if (done := _renew(done, margin, keep, *some, *new, distance, paid)) == end:
                 break
             used = first_dart[first_path[done]]
-            grown = np.empty(2 * len(darts) + len(old.darts) + 16 * count + n, np.uint32)
+            grown = np.empty(2 * len(darts) + len(old.darts) * 5 // 4 + 16 * count + n, np.uint32)
             grown[:used], darts = darts[:used], grown
     paths = first_path[-1]
-    new = first_path, amount[:paths], first_dart[: paths + 1], darts[: first_dart[paths]]
-    return Routing(*new), distance
+    new = first_path, amount[:paths], first_dart[: paths + 1], darts[: first_dart[paths]].copy()
+    return Renewed(Routing(*new), distance, paid.item())
 
 
 @subroutine
@@ -100,7 +105,8 @@ def _renew(
     reach: Floats, via: Ints, keys: Floats, heap: Ints,
     origin: Ints, destination: Ints, wanted: Floats,
     old_path: Ints, old_amount: Floats, old_dart: Ints, old_darts: Ints,
-    first_path: Ints, amount: Floats, first_dart: Ints, darts: Ints, distance: Floats,
+    first_path: Ints, amount: Floats, first_dart: Ints, darts: Ints,
+    distance: Floats, paid: Floats,
 ) -> int:  # fmt: skip
     """Returns the first demand for which `darts` had no room, or else their number."""
     for k in range(begin, len(wanted)):
@@ -116,11 +122,11 @@ def _renew(
                 for step in old_darts[old_dart[old] : old_dart[old + 1]]:
                     darts[end], end, cost = step, end + 1, cost + length[slot[step]]
                 amount[path], first_dart[path + 1] = old_amount[old], end
+                paid[0] += cost * amount[path]
                 path, least, most = path + 1, min(least, cost), max(most, cost)
         distance[k], u, steps = reach[destination[k]], destination[k], 0
-        if distance[k] < least * (1 - _ROUNDING) and distance[k] + margin < (
-            least if keep or path == first_path[k] else most
-        ):
+        saving = (least if keep else most) - distance[k]
+        if distance[k] < least * (1 - _ROUNDING) and (path == first_path[k] or saving > margin):
             while u != origin[k]:
                 darts[end + steps], u, steps = via[u], np.int64(tail[via[u]]), steps + 1
             for i in range(steps // 2):

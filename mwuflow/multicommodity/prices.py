@@ -55,7 +55,8 @@ def _matrix(lanes: Lanes, price: Floats) -> Any:
     from scipy.sparse import csr_array
 
     size, darts = len(lanes.node), lanes.open_darts
-    pairs, length = lanes.tail[darts] * size + lanes.head[darts], price[lanes.of_dart[darts]]
+    pairs = lanes.tail[darts].astype(np.int64) * size + lanes.head[darts]
+    length = price[lanes.of_dart[darts]]
     order = np.lexsort((length, pairs))
     cheapest = order[np.diff(pairs[order], prepend=-1) != 0]
     ends = tuple(end.astype(np.int32) for end in np.divmod(pairs[cheapest], size))

@@ -19,6 +19,7 @@ from mwuflow.tabular import EdgeTabular, directed_amounts, edge_ends
 from mwuflow.watch import Progress, StopReason
 
 LOAD_COLUMNS = "load", "utilisation", "price"
+_PATHS = 50_000  # whose darts are held at once
 
 
 class Routing(NamedTuple):
@@ -33,6 +34,15 @@ class Routing(NamedTuple):
     def demand_of_path(self) -> Ints:
         counts = np.diff(self.first_path).astype(np.intp)
         return np.repeat(np.arange(len(counts)), counts)
+
+    def on_darts(self, count: int) -> Floats:
+        """What each dart carries."""
+        carried, sizes = np.zeros(count), np.diff(self.first_dart).astype(np.intp)
+        for first in range(0, len(sizes), _PATHS):
+            some, start = slice(first, first + _PATHS), int(self.first_dart[first])
+            amounts = np.repeat(self.amount[some], sizes[some])
+            carried += np.bincount(self.darts[start : start + len(amounts)], amounts, count)
+        return carried
 
     def of(self, demands: Ints) -> "Routing":
         """A copy with the paths of just these demands."""
@@ -189,9 +199,7 @@ class ConcurrentResult(EdgeTabular):
 
     def directed_amounts(self) -> dict[str, Any]:
         """For each edge, what travels its busier way, and what travels back."""
-        _, amount, first_dart, darts = self.routing
-        carried = np.bincount(darts, np.repeat(amount, np.diff(first_dart)), len(self.lanes.tail))
-        along, against = self._by_edge(carried).T
+        along, against = self._by_edge(self.routing.on_darts(len(self.lanes.tail))).T
         amounts = {"amount": np.maximum(along, against), "amount_back": np.minimum(along, against)}
         return directed_amounts(self.network, along - against) | amounts
 

@@ -1,16 +1,17 @@
 """The paths that all demands have now, in groups of origins that are worked on side by side."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from mwuflow.arrays import Floats, Ints
-from mwuflow.compiled.threads import MOST_THREADS, checkpoint, in_parallel
+from mwuflow.arrays import Floats
+from mwuflow.compiled.threads import checkpoint, in_parallel
 from mwuflow.multicommodity.demands import Demands
 from mwuflow.multicommodity.lanes import Lanes
-from mwuflow.multicommodity.paths import Roads, no_paths, renewed
+from mwuflow.multicommodity.paths import Renewed, Roads, no_paths, renewed
 from mwuflow.multicommodity.result import Routing
-from mwuflow.multicommodity.shifting import add_loads, shift
+from mwuflow.multicommodity.shifting import LENGTH, add_loads, shift
 from mwuflow.network.adjacency import adjacency
 from mwuflow.tuning import TUNING
 
@@ -28,12 +29,12 @@ class Routes:
         tail, head = lanes.tail.astype(np.uint32), lanes.head.astype(np.uint32)
         ways = np.ones(len(darts), bool), np.zeros(len(darts), bool)
         first, entry, to = adjacency(len(lanes.node), tail[darts], head[darts], ways)
-        self._roads = Roads(first, darts[entry >> 1].astype(np.uint32), to, tail, self.slot)
+        dart = darts[entry >> 1].astype(np.uint32)
+        self._roads = Roads(first, dart, to, tail, self.slot, self.slot[dart].astype(np.intp))
         trips = Demands(lanes.start[demands.origin], lanes.end[demands.destination], self.amount)
         firsts = np.flatnonzero(np.diff(trips.origin, prepend=-1))
-        count = max(
-            1, min(MOST_THREADS, len(firsts), len(firsts) * len(darts) // TUNING.group_work)
-        )
+        count = min(len(firsts) * len(darts) // TUNING.group_work, TUNING.batches * 4)
+        count = max(1, min(count, len(firsts)))
         self._cuts = [*firsts[np.arange(count) * len(firsts) // count], len(self.amount)]
         self._groups = [Demands._make(x[a:b] for x in trips) for a, b in pairwise(self._cuts)]
         self.routings = [no_paths(len(group.amount)) for group in self._groups]
@@ -57,30 +58,51 @@ class Routes:
         self.routings = [whole.of(np.arange(a, b)) for a, b in pairwise(self._cuts)]
 
     def renew(self, length: Floats, margin: float, keep: bool) -> Floats:
-        """Add the shortest paths that save `margin`; `keep` idle ones. Returns the distances."""
-        length = np.append(length, 0)
-        options = self._roads, length, length[self.slot[self._roads.dart]], margin, keep
-        found = in_parallel(
-            lambda i: renewed(*options, self._groups[i], self.routings[i]), len(self._groups)
-        )
-        self.routings = [routing for routing, _ in found]
-        return np.concatenate([distance for _, distance in found])
+        """Search from all origins at the same lengths. Returns the distances."""
+        found = self._renew(range(len(self._groups)), np.append(length, 0), margin, keep)
+        return np.concatenate([group.distance for group in found])
 
-    def shift(
-        self, length: Floats, odds: Floats, give: Floats, rate: Floats, margin: float
-    ) -> None:
-        """It changes the amounts in place, so it must follow `renew`."""
-        lanes = np.zeros((self._slots, 4))
-        lanes[:-1] = np.c_[length, odds, give, rate]
+    def sweep(self, lanes: Floats, margin: float) -> float:
+        """Renew and shift batch by batch, so that each search sees what the others have filled.
+
+        Returns the cost of the detours that it found.
+        """
+        count, detours = len(self._groups), 0.0
+        for batch in np.array_split(np.arange(count), min(count, TUNING.batches)):
+            found = self._renew(batch.tolist(), lanes[:, LENGTH].copy(), margin, keep=False)
+            for group, (_, distance, paid) in zip(batch, found, strict=True):
+                detours += paid - float((distance * self._groups[group].amount).sum())
+            self.shift(lanes, margin, 1, batch.tolist())
+        return detours
+
+    def _renew(
+        self, groups: Sequence[int], length: Floats, margin: float, keep: bool
+    ) -> list[Renewed]:
+        self.routings = routings = list(self.routings)  # others may hold the old list
+
+        def renew(i: int) -> Renewed:
+            trips, old = self._groups[groups[i]], routings[groups[i]]
+            found = renewed(self._roads, length, margin, keep, trips, old)
+            routings[groups[i]] = found.routing
+            return found
+
+        return in_parallel(renew, len(groups))
+
+    def shift(self, lanes: Floats, margin: float, passes: int, groups: Sequence[int] = ()) -> None:
+        """By default in all groups. It works in place, so they must have been renewed."""
+        routings = [self.routings[group] for group in groups] or self.routings
+        active = [np.flatnonzero(np.diff(routing.first_path) > 1) for routing in routings]
         sign = np.zeros(self._slots, np.int8)
-        active: list[Ints] = [np.flatnonzero(np.diff(r.first_path) > 1) for r in self.routings]
-        for _ in range(TUNING.shift_passes):
-            for group, routing in enumerate(self.routings):
+        for _ in range(passes):
+            for i, routing in enumerate(routings):
                 checkpoint()
-                left = shift(active[group], *routing, self.slot, lanes, sign, margin)
-                active[group] = active[group][:left]
+                active[i] = active[i][: shift(active[i], *routing, self.slot, lanes, sign, margin)]
 
     def load(self) -> Floats:
-        loads = np.zeros((len(self.routings), self._slots))
-        in_parallel(lambda i: add_loads(*self.routings[i], self.slot, loads[i]), len(loads))
-        return loads.sum(axis=0)[:-1]
+        def add(half: int) -> Floats:
+            load = np.zeros(self._slots)
+            for routing in self.routings[half::2]:
+                add_loads(*routing, self.slot, load)
+            return load[:-1]
+
+        return np.add(*in_parallel(add, 2, self.size > TUNING.part_edges))

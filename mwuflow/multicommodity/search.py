@@ -1,7 +1,7 @@
 """One search for the best routing: boost, then cross over."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +51,10 @@ class Best:
     def stranded(self) -> bool:
         return self.priced.travel == math.inf
 
+    def consider_all(self, findings: Iterable[Routed | Priced], stage: Stage) -> None:
+        for found in findings:
+            self.consider(found, stage)
+
     def consider(self, found: Routed | Priced, stage: Stage) -> None:
         """The crossover wins a tie, as its answers have no crumbs."""
         tie = EXACT / 100 if stage == "crossover" else 0
@@ -78,40 +82,47 @@ def search(
 ) -> Best:
     """`unit` is that of the bounds in the history. A warm search has a `price` to try."""
     best, first = Best.nothing(routes, goal), len(watch.history)
+    start, sizes = best.routed, []  # of the crossover, and of its programs
 
     def crosses() -> bool:
-        return may_cross and not best.stranded and (not eps or routes.size <= TUNING.program_darts)
+        small = sum(len(part.darts) for part in start.routings) <= TUNING.program_darts[goal.builds]
+        return may_cross and not best.stranded and (small or not eps)
 
+    def affordable(size: int) -> bool:
+        """Hedge's own upgrade is full of crumbs, so it is worth any wait."""
+        sizes.append(size)
+        serves = best.gap <= eps and (best.solved_by == "crossover" or not goal.builds)
+        return not (eps and serves) or sum(sizes) <= TUNING.program_entries
+
+    enough = max(eps, TUNING.handover_gap) if may_cross else eps
     with watch:
         if price is not None:
             best.consider(priced(routes, goal, price, math.inf, keep=False), "boosting")
-        for found in _rounds(routes, goal, TUNING.first_eta[price is not None]):
-            for each in found[::-1]:
-                best.consider(each, "boosting")
+        for _ in _rounds(routes, goal, TUNING.first_eta[price is not None], enough, best):
             merit = min(best.routed.fit.merit, best.priced.bound)
             watch.record(*sorted(unit * abs(x) for x in (merit, best.priced.bound)))
             rounds = len(watch.history) - first
             best.boosted = Boosted(*watch.history[-1][1:3], rounds)
-            ready = best.gap <= TUNING.handover_gap or rounds >= TUNING.path_rounds
-            if best.stranded or best.gap <= max(eps, EXACT) or (ready and crosses()):
-                break
-            if rounds > TUNING.path_patience and has_stalled(
-                watch.history, TUNING.path_patience, 0.01
-            ):
+            if rounds <= TUNING.sparse_rounds or not goal.builds:
+                start = best.routed
+            ready = best.gap <= enough or rounds >= TUNING.path_rounds
+            idle = has_stalled(watch.history[first:], TUNING.path_patience, 0.01)
+            if best.stranded or idle or best.gap <= max(eps, EXACT) or (ready and crosses()):
                 break
         if crosses():
-            routes.routings = best.routed.routings
-            budget = TUNING.program_work if best.gap <= eps else math.inf
-            for each in crossover(routes, goal, watch, budget if eps else math.inf):
-                best.consider(each, "crossover")
+            routes.routings = start.routings
+            best.consider_all(crossover(routes, goal, watch, affordable), "crossover")
     if not (watch.stopped or best.stranded or best.gap <= max(eps, EXACT)):
         watch.stopped = "stalled"
     return best
 
 
-def _rounds(routes: Routes, goal: Growth, eta: float) -> Iterator[tuple[Routed, Priced]]:
-    oracle = PathOracle(routes, goal, eta)
+def _rounds(routes: Routes, goal: Growth, eta: float, eps: float, best: Best) -> Iterator[None]:
+    oracle = PathOracle(routes, goal, eta, eps)
     if not len(goal.limited):  # the answer is 0 or unbounded, and one search tells which
-        yield oracle(np.empty((0, 3) if goal.cost is not None else 0)).answer
+        best.consider_all(oracle(np.empty((0, 3) if goal.builds else 0)).answer, "boosting")
+        yield
     for step in boost(goal.learner(), oracle):
-        yield step.reply.answer
+        best.consider_all(step.reply.answer, "boosting")
+        del step  # a routing is large
+        yield

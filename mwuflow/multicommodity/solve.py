@@ -103,6 +103,7 @@ def grown(
             minimal = True
         else:
             _sharpen(routes, goal, best, eps)
+    del routes  # its paths are as large as the answer's
     result = replace(result_of(network, wanted, duplex, units, best, eps, watch), minimal=minimal)
     if best.stranded and (served := best.priced.distance < math.inf).any():
         watch.history.clear()

@@ -71,9 +71,7 @@ def _check_paths(result: ConcurrentResult, roads: Lanes, value: float) -> None:
 
 
 def _check_loads(result: ConcurrentResult, roads: Lanes) -> None:
-    _, amount, first_dart, darts = result.routing
-    load = np.zeros(len(roads.tail))
-    np.add.at(load, roads.of_dart[darts], np.repeat(amount, np.diff(first_dart).astype(np.intp)))
+    load = np.bincount(roads.of_dart, result.routing.on_darts(len(roads.tail)), len(roads.tail))
     for fine, complaint in (
         ((load < math.inf) & (load * (1 - TOLERANCE) <= roads.capacity), "more than its capacity"),
         (np.abs(load - result.lane_load) <= TOLERANCE * load, "not the load that is stated"),

@@ -112,7 +112,11 @@ class Reduction:
             sinks=np.append(problem.sinks, n + 1),
             integral=problem.integral and is_whole(supply) and is_whole(demand),
         )
-        out = self._exits(self._takers), np.broadcast_to(n + 1, len(self._takers)), demand[self._takers]
+        out = (
+            self._exits(self._takers),
+            np.broadcast_to(n + 1, len(self._takers)),
+            demand[self._takers],
+        )
         return _with_arcs(problem, (np.broadcast_to(n, len(givers)), givers, supply[givers]), out)
 
     def _exits(self, nodes: Ints) -> Ints:

@@ -182,7 +182,8 @@ def test_a_column_of_roles_is_not_ignored(solve):
 
 
 def test_a_table_whose_supplies_were_not_read_says_so(solve):
-    outcome = solve("node,stock,demand\na,5,\nc,,2\n")
+    assert "head the supplies 'supply'" in solve("node,stock,demand\na,5,\nc,,2\n").err
+    outcome = solve("node,stock,demand\na,5,0\nc,0,2\n")
     assert outcome.code == 2 and "plan.csv: it gives no node a supply" in outcome.err
 
 

@@ -17,10 +17,21 @@ def test_csv_has_a_row_for_each_edge(command, gml, tmp_path):
     graph = gml([("s", "a", 4), ("t", "a", 1), ("s", "t", 0)], header="")
     assert "Saved" in command("solve", graph, "--exact", "--output", tmp_path / "a.CSV").out
     assert rows(tmp_path / "a.CSV") == [
-        ["tail", "head", "capacity", "flow", "utilisation", "in_cut"],
-        ["s", "a", "4", "1", "0.25", "0"],
-        ["t", "a", "1", "-1", "1.0", "1"],
-        ["s", "t", "0", "0", "0.0", "0"],
+        [
+            "tail",
+            "head",
+            "capacity",
+            "flow",
+            "utilisation",
+            "in_cut",
+            "from",
+            "to",
+            "amount",
+            "helps_alone",
+        ],
+        ["s", "a", "4", "1", "0.25", "0", "s", "a", "1", "0"],
+        ["t", "a", "1", "-1", "1.0", "1", "a", "t", "1", "1"],
+        ["s", "t", "0", "0", "0.0", "0", "s", "t", "0", "0"],
     ]
 
 
@@ -46,7 +57,7 @@ def test_names_are_never_formulas(command, gml, tmp_path, name, prefix):
 @pytest.mark.parametrize(
     ("name", "complaint"),
     [
-        ("a.txt", ".csv or .json"),
+        ("a.txt", ".csv or .xlsx or .json"),
         ("absent/a.csv", "folder does not exist"),
         ("folder.csv", "a folder"),
         ("graph.gml", "is the input"),

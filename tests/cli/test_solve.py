@@ -31,8 +31,8 @@ def test_the_summary_says_what_was_read_and_found(command):
 def test_json_holds_a_certified_answer(command, options):
     answer = command("solve", EXAMPLE, "--json", "--eps", 0.1, *options).json
     fields = """value upper_bound gap converged exact finished_exactly solved_by boosted
-        sources sinks cut cut_nodes rounds supplied delivered cost cut_supplies cut_demands
-        cut_lower_bounds fits networkx_value seconds"""
+        sources sinks cut cut_nodes other_cuts_tie rounds supplied delivered cost cut_supplies
+        cut_demands cut_lower_bounds fits networkx_value seconds"""
     assert list(answer) == fields.split()
     assert 0.9 * answer["upper_bound"] <= answer["value"] <= MAXIMUM * (1 + 1e-9)
     assert answer["converged"]

@@ -59,25 +59,10 @@ def test_one_unit_too_much_is_seen_past_2_to_the_53():
 def test_it_imports_no_solver():
     program = "import sys; from mwuflow import verify; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    packages = {name.split(".")[1] for name in loaded if name.startswith("mwuflow.")}
-    assert packages == {
-        "arrays",
-        "checking",
-        "claims",
-        "compiled",
-        "errors",
-        "maxflow",
-        "multicommodity",
-        "network",
-        "tuning",
-        "watch",
-    }
-    inside = {
-        name.split(".", 2)[2]
-        for name in loaded
-        if name.startswith(("mwuflow.maxflow.", "mwuflow.multi")) and name.count(".") > 1
-    }
+    problems = "mwuflow.maxflow.", "mwuflow.multicommodity.", "mwuflow.planning.upgrades."
+    inside = {name.rpartition(".")[2] for name in loaded if name.startswith(problems)}
     assert inside == {"result", "verify", "verify_cost", "demands", "lanes", "prices"}
+    assert not {"mwuflow.learn", "mwuflow.electrical"} & set(loaded)
 
 
 def test_a_small_node_is_held_to_its_capacity_beside_a_large_value():

@@ -53,9 +53,9 @@ def test_geant(duplex):
     assert_minimal(mwuflow.concurrent_flow(network, np.ones((34, 34)), duplex=duplex))
 
 
-@pytest.mark.parametrize("budget", ["program_darts", "program_work"])
+@pytest.mark.parametrize("budget", [{"program_darts": (0, 0)}, {"program_entries": 0}])
 def test_past_its_budget_the_boosted_answer_stands_unless_eps_is_zero(tune, budget):
-    tune(**{budget: 0})
+    tune(**budget)
     mwuflow.verify(result := mwuflow.concurrent_flow(*city(100, 10, 0)))
     assert result.solved_by == "boosting" and result.converged and not result.exact
     assert mwuflow.concurrent_flow(*city(100, 10, 0), eps=0).exact

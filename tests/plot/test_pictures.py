@@ -1,6 +1,7 @@
 import io
 import math
 import warnings
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 import mwuflow
 from mwuflow import plot
-from mwuflow.plot.view import MOST_LAID_OUT, view_of
+from mwuflow.plot.view import MOST_NODES, view_of
 
 
 def scene_of(graph, lit=0):
@@ -37,9 +38,16 @@ def test_coordinates_are_kept_and_gaps_filled():
     assert np.isfinite(view.points).all()
 
 
-def test_a_large_graph_shows_the_surroundings_of_the_highlight():
-    view = view_of(scene_of(nx.path_graph(3000), lit=1500))
-    assert view.nodes.tolist() == list(range(1501 - MOST_LAID_OUT // 2, 1501 + MOST_LAID_OUT // 2))
+def test_a_large_graph_shows_the_surroundings_of_the_highlight_and_the_way_to_each_terminal():
+    scene = replace(scene_of(nx.path_graph(9000), lit=4500), marks={"Sink": [8000]})
+    assert view_of(scene).nodes.tolist() == list(range(4501 - MOST_NODES // 2, 8001))
+
+
+def test_a_graph_without_coordinates_is_whole_and_keeps_its_shape():
+    view = view_of(scene_of(nx.convert_node_labels_to_integers(nx.grid_2d_graph(30, 40))))
+    lengths = np.linalg.norm(view.points[view.tail] - view.points[view.head], axis=1)
+    assert len(view.nodes) == 1200 and lengths.max() < 3 * np.median(lengths)
+    assert np.linalg.norm(view.points[0] - view.points[-1]) > 35 * np.median(lengths)
 
 
 @pytest.mark.parametrize("capacity", [0, 0.5, 10**400], ids=["zero", "fraction", "huge"])
@@ -64,5 +72,5 @@ def test_flow_draws_a_concurrent_result_and_refuses_others():
     graph = nx.path_graph(3)
     figure = plot.flow(mwuflow.concurrent_flow(graph, [(0, 2, 2)]))
     assert figure.get_suptitle().startswith("0.5 times the demands")
-    with pytest.raises(mwuflow.InputError, match="intact"):
+    with pytest.raises(mwuflow.InputError, match="plot.failures"):
         plot.flow(mwuflow.failures(graph, 0, 2))

@@ -25,9 +25,11 @@ def read_terminals(
     if not rows.layout.header and len(top) > 1 and all(map(is_word, top)):  # a row has a number
         rows = read_rows(rows.text, top[:2])
     node_column, signs = _columns(rows, nodes)
-    check_filled(
-        rows.table, [node_column, *signs] if len(signs) == 1 else [node_column], rows.error
-    )
+    check_filled(rows.table, [node_column], rows.error)
+    for column in signs if len(signs) == 1 else ():
+        if (empty := rows.table[column].is_null().to_numpy()).any():
+            advice = "write 0 for none" + ", and head the supplies 'supply'" * (signs[column] < 0)
+            raise rows.error(int(empty.argmax()), f"has no amount under {column!r}: {advice}")
     names = rows.table[node_column].to_pylist()
     found: dict[str, dict[int, Number]] = {"supply": {}, "demand": {}}
     for column, sign in signs.items():
