@@ -96,7 +96,7 @@ def bottleneck_lines(result: "FlowResult", unit: str = "") -> list[str]:
         return lines
     if result.other_cuts_tie:
         return [*lines, "Other cuts tie with this one. `mwuflow upgrade` finds what to widen."]
-    return [*lines, "No other cut ties: widening any one of these raises the flow."]
+    return [*lines, "No other cut ties: widening any one of these helps, until another cut binds."]
 
 
 def cut_lines(result: "FlowResult", unit: str, say_what_helps: bool = False) -> list[str]:

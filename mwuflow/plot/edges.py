@@ -18,6 +18,7 @@ from mwuflow.plot.view import View
 
 COLOURS = LinearSegmentedColormap.from_list("busy", ["#cfd4d9", "#62bfc4", "#2672b5", "#141b52"])
 MOST_ARROWS, MOST_NOTES = 150, 15
+ARROWS_UP_TO = 1500  # edges; on shorter ones an arrow hides the colour
 CURVE_POINTS = 9
 
 
@@ -37,7 +38,7 @@ def draw_edges(axes: Axes, scene: Scene, view: View) -> None:
         bar = axes.figure.colorbar(lines, ax=axes, shrink=0.5, pad=0.01, format=PercentFormatter(1))
         bar.ax.set_title(literal(scene.shade_name), fontsize=9, pad=10)
     _draw_notes(axes, scene, view, curves)
-    if scene.direction is not None:
+    if scene.direction is not None and len(view.edges) <= ARROWS_UP_TO:
         _draw_arrows(axes, curves, scene.direction[view.edges])
 
 

@@ -42,10 +42,9 @@ def failures(
     for rank, row in enumerate(row._asdict() for row in found.ranking):
         if "lost" in row:
             share, note = row["lost"] / whole, f"−{short(row['lost'], unit)}"
-        elif row["cut_off"]:
-            share, note = 1.0, f"{row['cut_off']:.1%} cut off"
         else:
-            share, note = 1 - row["multiple"] / whole, f"{row['multiple']:.3g}× left"
+            share = 1 - (1 - (cut_off := row["cut_off"])) * min(1, row["multiple"] / whole)
+            note = f"{cut_off:.1%} cut off" if cut_off else f"{row['multiple']:.3g}× left"
         edges = [row[key] for key in ("edge", "other_edge") if key in row]
         harm[edges] = np.maximum(harm[edges], share)
         if rank < (1 if "other_edge" in row or "other_node" in row else WORST):

@@ -72,5 +72,5 @@ def test_flow_draws_a_concurrent_result_and_refuses_others():
     graph = nx.path_graph(3)
     figure = plot.flow(mwuflow.concurrent_flow(graph, [(0, 2, 2)]))
     assert figure.get_suptitle().startswith("0.5 times the demands")
-    with pytest.raises(mwuflow.InputError, match="plot.failures"):
+    with pytest.raises(mwuflow.InputError, match=r"plot\.failures"):
         plot.flow(mwuflow.failures(graph, 0, 2))
