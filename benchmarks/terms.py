@@ -1,6 +1,7 @@
-"""Costs beside OR-Tools; grids and solving again beside PyMaxflow."""
+"""Costs beside OR-Tools; grids and solving again beside PyMaxflow; cuts beside networkx."""
 
 import argparse
+from itertools import combinations
 
 import numpy as np
 
@@ -146,9 +147,29 @@ def photograph():
     )
 
 
+def weakest():
+    """Every node of a mesh on a sphere has at least three edges, and one belt of them is weak."""
+    import networkx as nx
+    from scipy import spatial
+
+    points = np.random.default_rng(202).standard_normal((3335, 3))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    faces = spatial.ConvexHull(points).simplices.tolist()
+    graph = nx.Graph(pair for face in faces for pair in combinations(face, 2))
+    weights = np.random.default_rng(202).integers(500, 1000, graph.size()).tolist()
+    for (u, v, data), weight in zip(graph.edges(data=True), weights, strict=True):
+        data["weight"] = weight // 200 if points[u, 0] * points[v, 0] < 0 else weight
+    mwuflow.weakest_cut(graph, "weight")  # load the compiled kernels
+    ours, result = best_time(lambda: mwuflow.weakest_cut(graph, "weight"), 1)
+    peer, (value, _) = best_time(lambda: nx.stoer_wagner(graph), 1)
+    assert result.value == value
+    yield "Mesh of 10,000 edges", {"networkx, s": peer, "mwuflow, s": ours, "Speed-up": peer / ours}
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.terms", description=__doc__)
-    parser.add_argument("table", choices=["costs", "photograph"])
+    parser.add_argument("table", choices=["costs", "photograph", "weakest"])
     parser.add_argument("--edges", type=int, nargs="+", default=[100_000, 1_000_000])
     args = parser.parse_args()
-    print_table(costs(args.edges) if args.table == "costs" else photograph())
+    tables = {"costs": lambda: costs(args.edges), "photograph": photograph, "weakest": weakest}
+    print_table(tables[args.table]())

@@ -1,7 +1,8 @@
-"""A generated city with a whole traffic matrix, and concurrent flow on it beside HiGHS."""
+"""A generated city with a whole traffic matrix, and growth and upgrades beside HiGHS and PDLP."""
 
 import argparse
 import resource
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,8 @@ from scipy import sparse, spatial
 
 import mwuflow
 from benchmarks.measure import best_time, print_table
-from mwuflow.peers.linear_program import concurrent_optimum
+from benchmarks.pdlp import by_pdlp
+from mwuflow.peers.linear_program import concurrent_program, upgrade_program
 
 TNTP = Path(__file__).parents[2] / "shared" / "data" / "tntp"
 
@@ -30,17 +32,29 @@ def city(nodes: int, zones: int, seed: int):
     return mwuflow.Network.from_arrays(tail, head, cap), trips
 
 
-def _beside_highs(network, demands) -> dict[str, float]:
-    ours, result = best_time(lambda: mwuflow.concurrent_flow(network, demands))
-    theirs, exact = best_time(lambda: concurrent_optimum(network, result.demands), 1)
-    if not result.value * (1 - 1e-6) <= exact <= result.upper_bound * (1 + 1e-6):
-        raise SystemExit(f"HiGHS finds {exact}, against {result}")
-    return {
-        "HiGHS, s": theirs,
-        "eps 0.01, s": ours,
-        "Speed-up": theirs / ours,
-        "Rounds": result.rounds,
-    }
+def _beside_peers(network, demands, limit: float):
+    """A peer counts at the loosest setting whose answer is as good as asked, or else at `limit`."""
+    exact = mwuflow.concurrent_flow(network, demands, eps=0)
+    ones, target = np.ones(network.edge_count), 1.5 * exact.value
+    growth = concurrent_program(network, exact.demands)
+    upgrade = upgrade_program(network, exact.demands, ones, target)
+    highs = {id(p): best_time(partial(p.by_highs, limit), 1)[0] for p in (growth, upgrade)}
+    for job, program, accuracy, solve in [
+        ("1%", growth, 0.01, partial(mwuflow.concurrent_flow, crossover=False)),
+        ("exact", growth, 1e-6, partial(mwuflow.concurrent_flow, eps=0)),
+        ("upgrade", upgrade, 0.01, partial(mwuflow.upgrade, target=target)),
+    ]:
+        ours, result = best_time(partial(solve, network, demands=demands), 2)
+        mwuflow.verify(result)
+        truth, pdlp = getattr(result, "cost", exact.value), limit
+        accuracy = 1e-6 if job == "upgrade" and result.exact else accuracy
+        for setting in accuracy * 0.1 ** np.arange(4):
+            taken, found = best_time(partial(by_pdlp, program, setting, limit), 1)
+            if found is None or abs(found - truth) <= accuracy * truth:
+                pdlp = limit if found is None else taken
+                break
+        times = {"HiGHS, s": highs[id(program)], "PDLP, s": pdlp}
+        yield job, times | {"mwuflow, s": ours, "Speed-up": min(times.values()) / ours}
 
 
 def _problems():
@@ -62,8 +76,14 @@ def _large() -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.traffic", description=__doc__)
     parser.add_argument("--large", action="store_true", help="city(10000, 500), beside Dijkstra")
+    parser.add_argument("--limit", type=float, default=120, help="seconds for each peer")
+    args = parser.parse_args()
     mwuflow.concurrent_flow(*city(2000, 5, 0))  # load the compiled kernels
-    if parser.parse_args().large:
+    if args.large:
         _large()
     else:
-        print_table((name, _beside_highs(*problem)) for name, *problem in _problems())
+        print_table(
+            (f"{name}, {job}", row)
+            for name, *problem in _problems()
+            for job, row in _beside_peers(*problem, args.limit)
+        )

@@ -19,6 +19,8 @@ __all__ = ["MaximumFlowResult", "maximum_flow"]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MaximumFlowResult:
+    """As scipy's: `flow_value` and `flow`."""
+
     flow_value: Any  # numpy.int64 or numpy.float64; a Python integer past 64 bits
     _result: FlowResult
     _form: type  # of the caller's matrix

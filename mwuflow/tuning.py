@@ -39,7 +39,8 @@ class Tuning:
     near: float = 3  # times eps: a cut that fell by less is settling, and such a gap nearly closed
     most_mended: float = 400  # times eps: the widest gap that balancing may bring near eps
     patience: int = 40  # rounds in which the gap must close by a tenth
-    classic_patience: int = 5000
+    classic_patience: int = 2000
+    classic_eta: float = 1.0  # for losses between 0 and 1
     finest_gap: float = 1e-6  # that float32 can reach
 
     # Handing over, on graphs that are not small.

@@ -53,6 +53,7 @@ class Watch:
         self._threads = threads
         self.history: list[Progress] = []
         self.stopped: StopReason | None = None
+        self.tracer: Any = None  # adds what a round has seen to its entry
 
     def __enter__(self) -> None:
         self._token = CREW.set(Crew(self._threads, self._check))
@@ -76,10 +77,11 @@ class Watch:
         limit = math.inf if self._time_limit is None else self._time_limit
         return max(0.0, limit - (clock() - self._started))
 
-    def record(self, value: Number, upper_bound: Number) -> None:
+    def record(self, value: Number, upper_bound: Number, seen: Any = None) -> None:
         """Note the bounds after a round of boosting."""
         seconds = clock() - self._started
-        self.history.append(Progress(len(self.history) + 1, value, upper_bound, seconds))
+        progress = Progress(len(self.history) + 1, value, upper_bound, seconds)
+        self.history.append(self.tracer(progress, seen) if seen else progress)
         if self._callback:
             self._callback(self.history[-1])
 

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -28,9 +29,7 @@ Encoding = Annotated[
 Sheet = Annotated[
     str | None, Option(metavar="NAME", help="The sheet to read in a workbook. Default: the first.")
 ]
-Crossover = Annotated[
-    bool, Option(" /--no-crossover", help="Keep Hedge's approximation.", show_default=False)
-]
+Crossover = Annotated[bool, Option(help="Go on from Hedge's approximation to the exact answer.")]
 Threads = Annotated[
     int | None, Option(metavar="N", help="Threads to use. Default: one for each core.")
 ]
@@ -177,7 +176,7 @@ class SolverName(StrEnum):
 @dataclass(frozen=True)
 class Algorithm:
     presolve: Annotated[
-        bool, Option(" /--no-presolve", help="Boost a large graph too.", show_default=False)
+        bool, Option(help="On a large graph, try exact algorithms before boosting.")
     ] = True
     crossover: Crossover = True
     method: Annotated[
@@ -187,10 +186,28 @@ class Algorithm:
     solver: Annotated[SolverName | None, Option(help="The Laplacian solver; skips presolve.")] = (
         None
     )
+    learner: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Run the classic method with a learner of `mwuflow regret`."),
+    ] = None
     threads: Threads = None
 
     def options(self) -> dict[str, Any]:
         """For `max_flow`. Each method and solver is named after its public class."""
         chosen = {"method": self.method, "solver": self.solver}
         made = {name: getattr(mwuflow, choice.name)() for name, choice in chosen.items() if choice}
-        return asdict(self) | made
+        options = asdict(self) | made
+        if options.pop("learner") is not None:
+            from mwuflow.learn.contest import LEARNERS, with_hedges_step
+
+            if self.method == MethodName.Feedback:
+                raise InputError("--learner is for the classic method: leave out --method feedback")
+            name = known(self.learner or "", LEARNERS, "learner")
+            options["method"] = mwuflow.Classic(partial(with_hedges_step, name))
+        return options
+
+
+def known(name: str, choices: dict[str, Any], kind: str) -> str:
+    if (key := name.lower().replace("-", "_")) not in choices:
+        raise InputError(f"there is no {kind} {name!r}: choose from {', '.join(choices)}")
+    return key

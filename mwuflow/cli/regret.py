@@ -7,7 +7,7 @@ from typer import Option
 
 import mwuflow
 from mwuflow.cli import figures
-from mwuflow.cli.options import AsJson, Encoding, Sheet
+from mwuflow.cli.options import AsJson, Encoding, Sheet, known
 from mwuflow.cli.output import Row, aligned, say, say_json
 from mwuflow.cli.progress import status
 from mwuflow.errors import InputError
@@ -50,10 +50,10 @@ def regret(
         check_plottable(plot, losses)
     everyone = "all" in (learner or ())
     names = list(contest.LEARNERS) if everyone else learner or USUAL_LEARNERS
-    names = [_known(name, contest.LEARNERS, "learner") for name in names]
+    names = [known(name, contest.LEARNERS, "learner") for name in names]
     table = None
     if losses is None:
-        enemy = _known(enemy or "stochastic", contest.ENEMIES, "enemy")
+        enemy = known(enemy or "stochastic", contest.ENEMIES, "enemy")
         setting = contest.Setting(experts or 8, rounds or 1000, seed)
     elif enemy or experts:
         raise InputError("--losses settles the enemy and the experts: leave out those options")
@@ -86,12 +86,6 @@ def regret(
     rows: list[Row] = [("Learner", "Loss", "Regret", "Bound", "")]
     rows += [_row(name, curve, name in contest.RANDOMISED) for name, curve in curves.items()]
     say([title, "", *aligned(rows, right=[1, 2, 3])])
-
-
-def _known(name: str, choices: dict[str, Any], kind: str) -> str:
-    if (key := name.lower().replace("-", "_")) not in choices:
-        raise InputError(f"there is no {kind} {name!r}: choose from {', '.join(choices)}")
-    return key
 
 
 def _record(name: str, curve: "Curve") -> dict[str, Any]:

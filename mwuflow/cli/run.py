@@ -63,7 +63,9 @@ def read_question(reading: Reading, ends: Ends, terms: Terms) -> Question:
     return Question(network, arguments, (chosen[0].reason, chosen[1].reason))
 
 
-def timed_solve(question: Question, stopping: Stopping, algorithm: Algorithm) -> Run:
+def timed_solve(
+    question: Question, stopping: Stopping, algorithm: Algorithm, trace: bool = False
+) -> Run:
     """Ctrl-C while solving gives the best answer so far, marked as interrupted."""
     # Whether a plan fits may hang on the last unit.
     limited = question.ends.get("supply") or question.ends.get("demand")
@@ -78,6 +80,7 @@ def timed_solve(question: Question, stopping: Stopping, algorithm: Algorithm) ->
                 **question.ends,
                 eps=0 if limited and may_insist else stopping.allowed_gap,
                 time_limit=stopping.time_limit,
+                trace=trace,
                 callback=callback,
                 **options,
             )

@@ -13,6 +13,7 @@ from mwuflow.cli.options import Algorithm, Ends, Reading, Stopping, Terms
 from mwuflow.cli.output import Row, aligned, say, say_json
 from mwuflow.cli.progress import status
 from mwuflow.cli.run import Question, Run, read_question, timed_solve
+from mwuflow.cli.watching import Watching, round_lines, round_records
 
 COMPARE_UP_TO = 5_000  # edges
 
@@ -34,14 +35,16 @@ def solve(
     stopping: Stopping,
     algorithm: Algorithm,
     showing: Showing,
+    watching: Watching,
     compare: Compare = None,
     paths: Paths = False,
 ) -> None:
     """Find the maximum flow and the bottleneck that limits it."""
     showing.check(reading.file, terms.terminals)
+    watching.check(reading.file, terms.terminals, showing.coordinates)
     question = read_question(reading, ends, terms)
     question = replace(question, network=showing.placed(question.network, reading))
-    run = timed_solve(question, stopping, algorithm)
+    run = timed_solve(question, stopping, algorithm, bool(watching.trace or watching.animate))
     stopped, exact = run.result.stopped, None
     if compare is None:
         compare = run.result.network.edge_count <= COMPARE_UP_TO
@@ -51,10 +54,13 @@ def solve(
         except KeyboardInterrupt:  # our own answer is ready, and worth printing
             stopped = "interrupted"
     showing.write(run.result, "flow")
+    saved = showing.saved + watching.write(run.result, showing)
     if showing.as_json:
-        say_json(_record(run, exact, paths))
+        trace = {"trace": round_records(run.result)} if watching.trace else {}
+        say_json(_record(run, exact, paths) | trace)
     else:
-        showing.say(_report(question, run, exact, showing))
+        rounds = [*round_lines(run.result), ""] if watching.trace else []
+        showing.say([*rounds, *_report(question, run, exact, showing.unit, saved)])
         if paths:
             say(chain([""], summary.path_lines(run.result)))
     exit_if_stopped(stopped)
@@ -71,12 +77,14 @@ def _confirmed_by_networkx(run: Run) -> int | float:
     return exact
 
 
-def _report(question: Question, run: Run, exact: int | float | None, showing: Showing) -> list[str]:
+def _report(
+    question: Question, run: Run, exact: int | float | None, unit: str, saved: list[Row]
+) -> list[str]:
     from mwuflow.network.numbers import relative_gap
 
     result = run.result
     rows: list[Row] = [*summary.question_rows(result, *question.reasons), ("", "")]
-    rows += summary.bound_rows(result, showing.unit)
+    rows += summary.bound_rows(result, unit)
     if run.result.network.forces_flow:
         rows.append(("networkx", "not compared, as it takes no lower bounds"))
     elif exact is None:
@@ -89,8 +97,8 @@ def _report(question: Question, run: Run, exact: int | float | None, showing: Sh
         known = result.value if exact is None and result.exact else exact
         rows.append(summary.hedge_row(result, known))
     rows.append(("Time", figures.duration(run.seconds)))
-    bottleneck = summary.bottleneck_lines(result, showing.unit)
-    return [*aligned(rows + showing.saved), *amounts.plan_lines(result), "", *bottleneck]
+    bottleneck = summary.bottleneck_lines(result, unit)
+    return [*aligned(rows + saved), *amounts.plan_lines(result), "", *bottleneck]
 
 
 def _record(run: Run, exact: int | float | None, paths: bool) -> dict[str, Any]:

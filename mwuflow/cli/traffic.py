@@ -109,9 +109,11 @@ def _growth(low: float, high: float) -> Iterator[str]:
 def _binding(result: "ConcurrentResult", unit: str) -> Iterator[str]:
     links, limit = result.bottleneck
     ceiling = figures.rounded(limit) if result.exact else figures.bounds(0, limit, 1)[1]
-    yield f"Binding links: {len(links):,}. Together they hold the multiple to {ceiling},"
+    holds = "It holds" if len(links) == 1 else "Together they hold"
+    yield f"Binding links: {len(links):,}. {holds} the multiple to {ceiling},"
     needed = "Each is needed for that, but upgrading" if result.minimal else "Upgrading"
-    yield f"whatever is done to other links. {needed} one alone may buy nothing."
+    caveat = f" {needed} one alone may buy nothing." * (len(links) > 1)
+    yield f"whatever is done to other links.{caveat}"
     rows: list[Row] = [("", "From", "To", figures.heading("Capacity", unit), "Price")]
     for link in links[:_SHOWN]:
         ends = str(link.tail), "(the node itself)" if link.edge is None else str(link.head)

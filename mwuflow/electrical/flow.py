@@ -1,5 +1,7 @@
 """Electrical flow: the flow of one unit with the least energy Σ flow² / conductance."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -22,6 +24,8 @@ _REFINEMENTS = 8
 
 @dataclass(frozen=True, eq=False)
 class ElectricalFlow(EdgeTabular):
+    """One unit of current from the source to the sink."""
+
     currents: Floats  # for each edge, when one unit flows; negative from head to tail
     potentials: Floats  # for each node: 0 at the sink, the effective resistance at the source
     effective_resistance: float

@@ -4,6 +4,8 @@ An example loses weight when it is classified correctly. A hypothesis with weigh
 vote α = ½ ln((1 − e)/e), and the training error is at most the product of all 2√(e(1 − e)).
 """
 
+from __future__ import annotations
+
 import copy
 import math
 from collections.abc import Callable
@@ -23,6 +25,8 @@ WeakLearner = Callable[[Any, Floats, Floats], Classifier]  # of examples, their 
 
 
 class Ensemble(NamedTuple):
+    """Hypotheses that vote, each with its weight."""
+
     classes: Any  # the labels that the signs −1 and 1 stand for
     classifiers: list[Classifier]
     votes: list[float]

@@ -3,6 +3,8 @@
 D is the domain's diameter, Θ the range of ψ at step size 1, and G bounds each gradient.
 """
 
+from __future__ import annotations
+
 import math
 from itertools import count
 

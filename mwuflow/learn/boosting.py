@@ -1,5 +1,7 @@
 """The one loop: a learner against an oracle."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +23,8 @@ class Reply:
 
 @dataclass(frozen=True, eq=False)
 class Round:
+    """One turn of `boost`."""
+
     point: Floats
     reply: Reply
     total_weight: float

@@ -50,10 +50,7 @@ LEARNERS: dict[str, Callable[[Setting], Any]] = {
     ),
     "exp3": lambda s: bandits.exp3(s.experts, s.rounds, seed=s.seed + 1),
 }
-RANDOMISED = {
-    "follow_the_perturbed_leader",
-    "exp3",
-}  # bounded in expectation, if the enemy is oblivious
+RANDOMISED = {"follow_the_perturbed_leader", "exp3"}  # their bounds need an oblivious enemy
 
 ENEMIES: dict[str, Callable[[Setting], Enemy]] = {
     "stochastic": lambda s: enemies.stochastic(np.linspace(0.35, 0.65, s.experts), s.seed),
@@ -72,6 +69,14 @@ class Curve(NamedTuple):
     regret: Floats
     bound: Floats  # inf where nothing is promised
     loss: float  # in total
+
+
+def with_hedges_step(name: str, experts: int, eta: float) -> Any:
+    """A learner, tuned for the number of rounds at which Hedge's step would be `eta`."""
+    rounds = max(1, round(2 * np.log(experts) / eta**2))
+    if name == "hedge" or experts == 1:
+        return learners.hedge(experts, eta)
+    return LEARNERS[name](Setting(experts, rounds, seed=0))
 
 
 def regret_curve(learner: Any, enemy: Any, rounds: int, promised: bool = True) -> Curve:

@@ -23,6 +23,8 @@ class _Space:
 
 @dataclass(frozen=True, eq=False)
 class Reals(_Space):
+    """All of n-dimensional space."""
+
     diameter = width = math.inf
 
     def project(self, y: Floats, metric: Metric = 1.0) -> Floats:

@@ -4,6 +4,8 @@ Those over n experts charge costs in [0, 1]. The adaptive ones look at the point
 learners that need an oblivious enemy do not hold against them.
 """
 
+from __future__ import annotations
+
 from itertools import count
 
 import numpy as np

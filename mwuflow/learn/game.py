@@ -1,5 +1,7 @@
 """Online convex optimisation as a game: the learner picks a point, the enemy a loss."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -17,6 +19,8 @@ Enemy = Callable[[Floats], Any]  # from the learner's point to a Loss, or to a l
 
 
 class History(NamedTuple):
+    """What was played in each round, and its loss."""
+
     points: Floats  # one row a round
     losses: list[Loss]
 

@@ -3,6 +3,8 @@
 Notation: Θ is the range of ψ at step size 1, T the horizon, and G bounds each gradient's dual norm.
 """
 
+from __future__ import annotations
+
 import math
 from itertools import count
 

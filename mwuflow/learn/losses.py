@@ -1,5 +1,7 @@
 """Convex losses. A learner that is given one takes what it may see: gradient, value, or all."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -11,15 +13,20 @@ from mwuflow.arrays import Floats
 from mwuflow.learn import checks
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Loss:
+    """A convex function of the learner's point."""
+
     value: Callable[[Floats], float]
     gradient: Callable[[Floats], Floats]  # any subgradient
     slope: Floats | None = None  # given when the loss is linear
 
     __array_ufunc__ = None  # so that a numpy weight times a loss is a loss
 
-    def __rmul__(self, weight: float) -> "Loss":
+    def __repr__(self) -> str:
+        return "<Loss>" if self.slope is None else f"<Loss with slope {self.slope}>"
+
+    def __rmul__(self, weight: float) -> Loss:
         if self.slope is not None:
             return linear(weight * self.slope)
         return Loss(lambda x: weight * self.value(x), lambda x: weight * self.gradient(x))

@@ -1,5 +1,7 @@
 """Mirror maps: how a sum of gradients becomes a point."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 

@@ -1,5 +1,7 @@
 """Minimise one smooth convex function over all reals."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from itertools import count, islice
 from typing import Any, NamedTuple
@@ -19,6 +21,8 @@ LineSearch = Callable[[Floats, Floats], float | None]  # a point and a direction
 
 
 class Minimum(NamedTuple):
+    """Where a search ended."""
+
     point: Floats
     steps: int
     converged: bool  # no entry of the gradient exceeds the tolerance

@@ -6,6 +6,8 @@ W, the mean has max Ax̄ ≤ ε/η + ln m/(ηW). That falls to 1 + ε within abo
 ρ is the largest load that the oracle returns.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple

@@ -1,5 +1,7 @@
 """The online learning game: label each query nearly as well as the best hypothesis does."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -44,6 +46,9 @@ class Experts:
     ) -> None:
         self._hypotheses, self._loss, self._randomised = hypotheses, loss, randomised
         self.learner, self._rng = learner or hedge(len(hypotheses)), np.random.default_rng(seed)
+
+    def __repr__(self) -> str:
+        return f"<Experts: {len(self._hypotheses):,} under {self.learner!r}>"
 
     def expect(self, query: Any) -> float:
         if not self._randomised:

@@ -20,6 +20,9 @@ class Guaranteed:
     point: Floats
     _bound: Bound | None = None
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} learner at {np.array2string(self.point, threshold=8)}>"
+
     def regret_bound(self, gradients: Any) -> float:
         """For rounds with these gradients, one row each; inf where nothing is promised."""
         rows = np.array([checks.vector(row, len(self.point), "a gradient") for row in gradients])

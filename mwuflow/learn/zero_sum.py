@@ -5,6 +5,8 @@ to [−1, 1] and η ≤ ½, the duality gap after T rounds is then about ln(mn)/
 usually work too, so η starts large and halves whenever it has had its rounds.
 """
 
+from __future__ import annotations
+
 import math
 from itertools import islice
 from typing import NamedTuple
@@ -21,6 +23,8 @@ FIRST_ETA = 16.0
 
 
 class Equilibrium(NamedTuple):
+    """A strategy for each player, and the bounds on the game's value that they prove."""
+
     rows: Floats  # pays at most `upper`, whatever the columns do
     columns: Floats  # gains at least `lower`, whatever the rows do
     lower: float

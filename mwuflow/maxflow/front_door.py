@@ -1,5 +1,7 @@
 """`max_flow`: from the user's graph to a problem, and from its answer back to the user's names."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -46,8 +48,9 @@ def max_flow(
     cut: Literal["largest", "smallest"] = "largest",
     presolve: bool = True,
     crossover: bool = True,
-    method: "Method | None" = None,
-    solver: "LaplacianSolver | None" = None,
+    method: Method | None = None,
+    solver: LaplacianSolver | None = None,
+    trace: bool = False,
     callback: Callable[[Progress], object] | None = None,
     threads: int | None = None,
 ) -> FlowResult:
@@ -64,9 +67,11 @@ def max_flow(
     Where several cuts tie, `cut` chooses the one with the largest or the smallest source side.
 
     `presolve` and `crossover` switch off the stages before and after boosting. Naming a `method` or
-    a `solver` skips presolve too. After `time_limit` seconds the run ends with the bounds it has.
-    `callback` sees Hedge's after each round. Ctrl-C raises `Interrupted`, which holds the best
-    answer so far. `threads` defaults to the machine's cores, and does not change the answer.
+    a `solver` skips presolve too, and so does `trace`, which keeps each round's weights, flow and
+    potentials in `result.history`. `callback` sees each of those entries as it is made.
+
+    After `time_limit` seconds the run ends with the bounds it has. Ctrl-C raises `Interrupted`,
+    which holds the best answer so far. `threads` does not change the answer.
     """
     check_limits(eps, time_limit, threads)
     watch, two_way = Watch(time_limit, callback, threads), hasattr(method, "undirected_only")
@@ -74,7 +79,7 @@ def max_flow(
     network, ends = prepared(graph, source, sink, supply, demand, capacity, *model)
     if (smallest := wants_smallest(cut)) or network.lower_name or network.cost_name:
         eps = 0
-    plan = Plan.of(network.edge_count, eps, presolve, crossover, method, solver)
+    plan = Plan.of(network.edge_count, eps, presolve, crossover, method, solver, trace)
     result = answer(network, ends, plan, watch)
     return with_smallest_cut(result) if smallest else result
 
@@ -143,6 +148,12 @@ def answer(network: Network, ends: Ends, plan: Plan, watch: Watch) -> FlowResult
     plain = not (network.lower_name or network.cost_name)
     pair_from = TUNING.small_edges if plan.presolve else TUNING.pair_from
     reduction = Reduction(network, *ends, pair_arcs=plain and network.edge_count >= pair_from)
+    if plan.trace:
+        from mwuflow.maxflow.trace import traced
+
+        if network.lower is not None:
+            raise InputError("lower bounds take two solves of other graphs, so there is no trace")
+        watch.tracer = partial(traced, network, reduction)
     try:
         if plain:
             best, prices = solve(reduction.problem, plan, watch), None

@@ -83,6 +83,9 @@ class IncrementalFlow:
         network = ends.seen_in(network if capacity is None else network.with_capacity(capacity))
         self._network, self._ends, self._terminals = network, ends, (sources, sinks)
 
+    def __repr__(self) -> str:
+        return f"<IncrementalFlow on {self._network!r}>"
+
     def _one_end(
         self, end: int, more: Any, given: Any, role: str, name: str
     ) -> tuple[tuple[Ints, Ints], Numbers | None]:
@@ -124,7 +127,7 @@ class IncrementalFlow:
         self._network = network = self._ends.seen_in(self._network)
         warm, self._warm = self._warm, None  # it is of no use if this is cut short
         if network.lower is not None or network.cost is not None:
-            return self._solve_cold()
+            return self._solve_cold(self._limits[0])
         if self._edges is None or self._edges[0] is not network:
             self._edges = network, Reduction(network, self._ends.sources[:0], self._ends.sinks[:0])
         reduction, ends, watch = self._edges[1], self._ends, Watch(*self._limits)
@@ -136,7 +139,7 @@ class IncrementalFlow:
         if watch.stopped == "interrupted":
             raise KeyboardInterrupt
         if found is None:
-            result = self._solve_cold()
+            result = self._solve_cold(watch.seconds_left)
             if result.converged:
                 self._warm = WarmFlow.of(terms, reduction.problem_flow(result.flow, result.passed))
             return result
@@ -152,10 +155,9 @@ class IncrementalFlow:
         except ValueError:  # the cold solve words it
             return True
 
-    def _solve_cold(self) -> FlowResult:
-        return answer(
-            self._network, self._ends, Plan.of(0, 0, **self._stages), Watch(*self._limits)
-        )
+    def _solve_cold(self, seconds: float | None) -> FlowResult:
+        plan = Plan.of(self._network.edge_count, 0, **self._stages)
+        return answer(self._network, self._ends, plan, Watch(seconds, *self._limits[1:]))
 
 
 def _result(network: Network, ends: Ends, side: Any, in_cut: Any, value: int | None) -> FlowResult:

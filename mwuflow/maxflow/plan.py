@@ -19,6 +19,7 @@ class Plan(NamedTuple):
     crossover: bool = True
     method: "Method | None" = None
     solver: "LaplacianSolver | None" = None
+    trace: bool = False
 
     @staticmethod
     def of(
@@ -28,11 +29,13 @@ class Plan(NamedTuple):
         crossover: bool = True,
         method: Any = None,
         solver: Any = None,
+        trace: bool = False,
     ) -> "Plan":
-        """Small graphs, and users who name a method or a solver, go straight to boosting."""
+        """Small graphs go straight to boosting, as does naming a method, a solver or a trace."""
         check_limits(eps, crossover=crossover)
         if method is not None and (isinstance(method, type) or not hasattr(method, "proposals")):
             raise InputError(f"method must be mwuflow.Feedback() or mwuflow.Classic(): {method!r}")
         small = edges < TUNING.small_edges
-        presolve = presolve and method is None and solver is None and not (small and eps)
-        return Plan(eps, small, small or not eps, bool(presolve), bool(crossover), method, solver)
+        presolve = presolve and method is solver is None and not (trace or (small and eps))
+        stages = bool(presolve), bool(crossover)
+        return Plan(eps, small, small or not eps, *stages, method, solver, bool(trace))

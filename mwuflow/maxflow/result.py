@@ -1,5 +1,7 @@
 """What a solve returns: two bounds on the maximum flow, each with its proof."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -59,7 +61,7 @@ class _CutEdge(NamedTuple):
 class CutEdge(_CutEdge):
     """An edge across the cut, turned so that its tail is on the source side."""
 
-    _ties: "Ties | None" = None
+    _ties: Ties | None = None
 
     @property
     def helps_alone(self) -> bool | None:
@@ -76,7 +78,7 @@ class _CutNode(NamedTuple):
 class CutNode(_CutNode):
     """A node whose own capacity is part of the cut."""
 
-    _ties: "Ties | None" = None
+    _ties: Ties | None = None
 
     @property
     def helps_alone(self) -> bool | None:
@@ -208,7 +210,7 @@ class FlowResult(EdgeTabular):
         return self.ties.exist if self.ties else None
 
     @cached_property
-    def ties(self) -> "Ties | None":
+    def ties(self) -> Ties | None:
         """It works on a twin, since a result that its cut refers to would not be freed at once."""
         from mwuflow.maxflow.ties import Ties
 
@@ -226,7 +228,7 @@ class FlowResult(EdgeTabular):
     def cut_nodes(self) -> list[Hashable]:
         return [node.name for node in self.node_cut]
 
-    def paths(self) -> "Iterator[Path]":
+    def paths(self) -> Iterator[Path]:
         """The flow as paths from a source to a sink, largest first, found as they are asked for."""
         from mwuflow.maxflow.paths import paths
 

@@ -25,6 +25,9 @@ class Ties:
     def __init__(self, result: FlowResult) -> None:
         self._result = result
 
+    def __repr__(self) -> str:
+        return f"<Ties of {self._result!r}>"
+
     @cached_property
     def outermost(self) -> tuple[Sides, Sides]:
         """The smallest, and the largest."""

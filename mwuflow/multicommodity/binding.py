@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from mwuflow.arrays import Bools
-from mwuflow.multicommodity.crossover import crossover, incidence
+from mwuflow.multicommodity.crossover import crossover
 from mwuflow.multicommodity.demands import Demands
 from mwuflow.multicommodity.goals import Growth
 from mwuflow.multicommodity.oracle import Priced, Routed
+from mwuflow.multicommodity.program import incidence
 from mwuflow.multicommodity.result import Routing
 from mwuflow.multicommodity.routes import Routes
 from mwuflow.multicommodity.search import EXACT, Best

@@ -75,15 +75,16 @@ class Expansion(Growth):
 
     builds = True
 
-    def __init__(self, lanes: Lanes, cost: Floats, target: float | None, budget: float) -> None:
-        """`cost` is for each link."""
+    def __init__(
+        self, lanes: Lanes, cost: Floats, target: float | None, budget: float, traffic: float
+    ) -> None:
+        """`cost` is for each link, and `traffic` is the sum of the demands."""
         super().__init__(lanes)
         self.cost, self.target, self.budget = cost, target, budget
         self.link, self._way = np.divmod(self.limited, 2)
         built = self.capacity[self.capacity > 0]
-        self.scale = np.where(
-            self.capacity > 0, self.capacity, np.median(built) if len(built) else 1
-        )
+        usual = min(np.median(built) if len(built) else 1, (target or math.inf) * traffic)
+        self.scale = np.where(self.capacity > 0, self.capacity, usual)
         self.give = 1 / np.maximum(cost[self.link], 1e-300)
         self._absent = np.full((len(cost), 3), 1e4)  # a first loss that no expert recovers from
         self._absent[:, 0] = self._absent[self.link, 1 + self._way] = 0
@@ -132,7 +133,9 @@ class Expansion(Growth):
         """Held to the costs. For a budget, any scale would do, and the largest is best."""
         price = np.where(self.cost[self.link] > 0, price, 0)
         share = np.bincount(self.link, price)[self.link] * self.give
-        return price / (np.maximum(share, 1) if self.target is not None else share.max() or 1)
+        return price / (
+            np.maximum(share, 1) if self.target is not None else share.max(initial=0) or 1
+        )
 
     def bound(self, worth: float, travel: float) -> float:
         return super().bound(worth, travel) if self.target is None else worth - self.target * travel

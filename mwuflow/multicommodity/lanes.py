@@ -13,6 +13,7 @@ import numpy as np
 
 from mwuflow.arrays import Floats, Ints
 from mwuflow.errors import InputError
+from mwuflow.network.editing import with_added
 from mwuflow.network.network import Network
 
 
@@ -72,6 +73,11 @@ def lanes(network: Network, duplex: bool, layout: Network | None = None) -> Lane
     is_open[: ends.size] &= np.repeat(network.tail != network.head, 2)
     places = start, end, np.concatenate(node)
     return Lanes(capacity.ravel(), of_dart, tail, head, *places, np.flatnonzero(is_open))
+
+
+def buildable_lanes(network: Network, duplex: bool = False) -> Lanes:
+    """With every direction open that an upgrade could give capacity to."""
+    return lanes(network, duplex, with_added(network, np.ones(network.edge_count, int)))
 
 
 def _floats(along: np.ndarray, against: np.ndarray) -> Floats:

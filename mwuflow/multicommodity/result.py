@@ -1,5 +1,7 @@
 """The answer to a concurrent-flow problem: a routing below, and prices above."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -44,14 +46,14 @@ class Routing(NamedTuple):
             carried += np.bincount(self.darts[start : start + len(amounts)], amounts, count)
         return carried
 
-    def of(self, demands: Ints) -> "Routing":
+    def of(self, demands: Ints) -> Routing:
         """A copy with the paths of just these demands."""
         first_path, paths = _runs(self.first_path, demands)
         first_dart, darts = _runs(self.first_dart, paths)
         return Routing(first_path, self.amount[paths], first_dart, self.darts[darts])
 
     @staticmethod
-    def joined(parts: Sequence["Routing"]) -> "Routing":
+    def joined(parts: Sequence[Routing]) -> Routing:
         def offsets(columns: list[Any]) -> Any:
             return np.cumsum(np.concatenate([[0], *map(np.diff, columns)]), dtype=np.int64)
 
@@ -108,7 +110,7 @@ class ConcurrentResult(EdgeTabular):
     solved_by: Stage = "boosting"
     boosted: Boosted | None = None
     minimal: bool = False  # whether freeing any one link that has a price raises the multiple
-    rest: "ConcurrentResult | None" = None  # without the pairs that are unreachable
+    rest: ConcurrentResult | None = None  # without the pairs that are unreachable
 
     @property
     def exact(self) -> bool:

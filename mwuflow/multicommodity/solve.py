@@ -1,5 +1,7 @@
 """`concurrent_flow`: from the user's graph and demands to a search, and back."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from contextlib import suppress
@@ -98,8 +100,8 @@ def grown(
         if best.stranded or watch.stopped:
             pass
         elif best.solved_by == "crossover" and best.gap <= EXACT:
-            for best.priced in pruned(routes, goal, units.demands, best, watch):  # noqa: B020
-                pass
+            for fewer in pruned(routes, goal, units.demands, best, watch):
+                best.priced = fewer
             minimal = True
         else:
             _sharpen(routes, goal, best, eps)

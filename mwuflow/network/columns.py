@@ -11,6 +11,7 @@ from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from operator import methodcaller
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -211,6 +212,9 @@ class LazyColumns(Mapping[str, Column]):
         if name not in self._made and name in self._names:
             self._made[name] = _spread(*self._gather(name), self._length)
         return self._made[name]
+
+    def __repr__(self) -> str:
+        return f"<Columns {list(islice(self, 30))}>"
 
     def __contains__(self, name: object) -> bool:
         return name in self._names

@@ -4,6 +4,8 @@ Edge e joins tail[e] to head[e] and carries any amount in [-reverse_capacity[e],
 undirected edge has both equal, and a one-way arc has no reverse capacity.
 """
 
+from __future__ import annotations
+
 import math
 from collections import ChainMap
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -68,7 +70,7 @@ class Network:
     reading: Mapping[str, Any] = field(default_factory=dict)  # the options that were chosen
     line_of_edge: Callable[[int], int | None] | None = None  # for error messages
     # The entries of a matrix that only repeat another, or how to find them from the capacities.
-    mirrored: Bools | Callable[["Network", Numbers], Bools] | None = None
+    mirrored: Bools | Callable[[Network, Numbers], Bools] | None = None
     row_labels: Any = None  # the index of the pandas frame whose rows are the edges
 
     def __post_init__(self) -> None:
@@ -92,7 +94,7 @@ class Network:
         *,
         node_count: int | None = None,
         node_capacity: ArrayLike | None = None,
-    ) -> "Network":
+    ) -> Network:
         """A network on nodes 0..n-1. Edges are one-way arcs unless given a reverse capacity.
 
         A single number serves as the capacity of every edge. The arrays are copied.
@@ -121,7 +123,7 @@ class Network:
     @staticmethod
     def from_grid(
         shape: Sequence[int], capacity: Any, diagonal: bool = False, *, values: Any = None
-    ) -> "Network":
+    ) -> Network:
         """A lattice whose cells are joined both ways to their neighbours, and numbered row by row.
 
         `capacity` is a number, a list with a number or an array for each direction, or a function
@@ -142,7 +144,7 @@ class Network:
         capacity: Capacity | None = None,
         default_capacity: Number | None = None,
         unit: bool = False,
-    ) -> "Network":
+    ) -> Network:
         """A network with one edge for each row of a pandas, polars or Arrow table.
 
         `columns` names the tail and the head, unless they have usual names such as source and
@@ -168,7 +170,7 @@ class Network:
         directed: bool | None = None,
         lower: Capacity | None = None,
         cost: Capacity | None = None,
-    ) -> "Network":
+    ) -> Network:
         """The same graph with capacities from another attribute, an array or a function
         (u, v, data) of each edge, with gaps filled, or all 1; with capacities on its nodes; with
         every edge one-way, or two-way; or with lower bounds or costs, given like capacities."""
@@ -239,7 +241,7 @@ class Network:
                 raise self.edge_error(edge, complaint)
         return values
 
-    def with_capacity(self, capacity: Any) -> "Network":
+    def with_capacity(self, capacity: Any) -> Network:
         """A copy with new capacities: an array for all edges, or a dict for some.
 
         An edge is named by its place, as (tail, head), or as an entry of `result.cut`.
@@ -248,13 +250,13 @@ class Network:
 
         return with_capacity(self, capacity)
 
-    def without(self, edges: Iterable[Any] = (), nodes: Any = None) -> "Network":
+    def without(self, edges: Iterable[Any] = (), nodes: Any = None) -> Network:
         """A copy in which these edges, and all at these nodes, carry nothing. Places are kept."""
         from mwuflow.network.editing import without
 
         return without(self, edges, nodes)
 
-    def between(self, sources: Ints, sinks: Ints, *limited: Ints) -> "Network":
+    def between(self, sources: Ints, sinks: Ints, *limited: Ints) -> Network:
         """The network as these terminals see it: edges at any other zone have no capacity.
 
         `limited` are the nodes with a supply, and those with a demand. A zone among them may only
@@ -271,7 +273,7 @@ class Network:
             return self
         return replace(self, open_zones=seen[0], one_way_zones=one_way)
 
-    def checked(self) -> "Network":
+    def checked(self) -> Network:
         """Read the capacities now, so that a bad one is reported at once."""
         _ = self.capacity, self.reverse_capacity, self.node_capacity, self.lower, self.cost
         return self
@@ -382,6 +384,7 @@ class Network:
         return all(is_whole(amounts) for amounts in limits if amounts is not None)
 
     def edge_ends(self, edge: int) -> tuple[Hashable, Hashable]:
+        """The names of its tail and its head."""
         return self.nodes[self.tail[edge]], self.nodes[self.head[edge]]
 
     def edge_error(self, edge: int, complaint: str) -> InputError:

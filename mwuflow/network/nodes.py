@@ -29,6 +29,9 @@ class Nodes:
     def __len__(self) -> int:
         return self._count
 
+    def __repr__(self) -> str:
+        return f"<Nodes {self.listed(range(len(self)), ', ')}>"
+
     def compare_names(self, file: str | None) -> None:
         """Warn, once, of names that look alike."""
         if not self._compared:

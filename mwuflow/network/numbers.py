@@ -42,7 +42,7 @@ def _fits_float(integers: Numbers) -> bool:
 
 
 def narrowed(amounts: Numbers) -> Numbers:
-    """Integers in 32 bits, if they fit."""
+    """Integers of 0 or more, in 32 bits if they fit."""
     fits = amounts.dtype.kind == "i" and amounts.max(initial=0) < 2**31
     return amounts.astype(np.int32, copy=False) if fits else amounts
 
@@ -108,7 +108,7 @@ def dot(amounts: Numbers, costs: Numbers) -> Number:
     if amount.dtype.kind == "f" or not is_whole(cost):
         return total(amount.astype(float) * cost.astype(float))
     cost = cost if cost.dtype.hasobject else cost.astype(np.int64)
-    fits = int(amount.max(initial=0)) * int(np.abs(cost).max(initial=0)) < 2**62
+    fits = int(amount.max(initial=0)) * int(np.abs(cost).max(initial=1)) < 2**62
     return total(amount.astype(np.int64 if fits else object) * cost)
 
 

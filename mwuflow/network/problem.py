@@ -162,6 +162,14 @@ class Reduction:
             flow[self._kept], flow[self._opposite] = np.maximum(net, 0), np.maximum(0 - net, 0)
         return flow[:m]
 
+    def edge_weights(self, weights: Numbers, flow: Numbers) -> Numbers:
+        """Likewise. Of two opposite arcs, the one that the flow takes gets their weight."""
+        m, kept = self._network.edge_count, self._kept
+        own, backwards = weights[:m].copy(), flow[kept] < 0
+        own[self._doubled] += weights[m : m + len(self._doubled)]
+        own[kept], own[self._opposite] = own[kept] * ~backwards, own[kept] * backwards
+        return own
+
     def delivery(self, flow: Numbers) -> Numbers:
         """What each of the network's nodes takes out of the problem's flow."""
         problem, taken = self.problem, np.zeros(self._network.node_count, flow.dtype)

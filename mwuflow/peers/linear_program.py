@@ -9,8 +9,7 @@ from scipy import optimize, sparse
 from mwuflow.arrays import Floats, Numbers
 from mwuflow.errors import InputError
 from mwuflow.multicommodity.demands import Demands
-from mwuflow.multicommodity.lanes import Lanes, lanes
-from mwuflow.network.editing import with_added
+from mwuflow.multicommodity.lanes import Lanes, buildable_lanes, lanes
 from mwuflow.network.network import Network
 
 MOST_VARIABLES = 5_000_000
@@ -55,7 +54,7 @@ def upgrade_program(
     network: Network, demands: Demands, cost: Numbers, target: float, duplex: bool = False
 ) -> Program:
     """The last variables are what each edge gains."""
-    roads = lanes(network, duplex, with_added(network, np.ones(len(cost), int)))
+    roads = buildable_lanes(network, duplex)
     flows, gain = _flows(roads, demands), sparse.eye_array(len(cost), format="csr")
     return flows._replace(
         objective=np.r_[flows.objective, cost],

@@ -1,5 +1,6 @@
 """Pictures of answers. They need matplotlib, which loads when the first one is drawn."""
 
+from mwuflow.plot.animation import animate
 from mwuflow.plot.files import save
 from mwuflow.plot.pictures import concurrent, flow, network, regret
 from mwuflow.plot.planning import failures, upgrade, weakest
@@ -7,6 +8,7 @@ from mwuflow.plot.scene import Scene
 
 __all__ = [
     "Scene",
+    "animate",
     "concurrent",
     "failures",
     "flow",

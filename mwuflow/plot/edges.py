@@ -36,7 +36,7 @@ def draw_edges(axes: Axes, scene: Scene, view: View) -> None:
         axes.add_collection(lines)
     if scene.utilisation is not None:
         bar = axes.figure.colorbar(lines, ax=axes, shrink=0.5, pad=0.01, format=PercentFormatter(1))
-        bar.ax.set_title(literal(scene.shade_name), fontsize=9, pad=10)
+        bar.ax.set_title("\n".join(map(literal, scene.shade_name.splitlines())), fontsize=9, pad=10)
     _draw_notes(axes, scene, view, curves)
     if scene.direction is not None and len(view.edges) <= ARROWS_UP_TO:
         _draw_arrows(axes, curves, scene.direction[view.edges])

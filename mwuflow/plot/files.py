@@ -1,8 +1,11 @@
 """Saving a picture."""
 
+from __future__ import annotations
+
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -14,27 +17,33 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 File = str | os.PathLike[str]
-KINDS = (".png", ".svg", ".pdf")
+KINDS, ANIMATED = (".png", ".svg", ".pdf"), (".gif",)
 
 
 @plain_text()
-def save(figure: "Figure", file: File, inputs: Iterable[str | None] = (), dpi: int = 130) -> None:
+def save(figure: Figure, file: File, inputs: Iterable[str | None] = (), dpi: int = 130) -> None:
     """Write a .png, .svg or .pdf, atomically, and never in place of one of `inputs`."""
     name = os.fspath(file)
-    kind = _kind(name)
-    with atomic_text(name, inputs) as stream, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+    kind = kind_of(name, KINDS)
+    with atomic_text(name, inputs) as stream, quiet_fonts():
         figure.savefig(stream.buffer, format=kind, dpi=dpi)
 
 
-def check_plottable(file: str, *inputs: str | None) -> None:
+@contextmanager
+def quiet_fonts() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def check_plottable(file: str, *inputs: str | None, kinds: tuple[str, ...] = KINDS) -> None:
     """Raise now what drawing and saving would raise after a long run."""
     destination(file, inputs)
-    _kind(file)
+    kind_of(file, kinds)
     load_matplotlib()
 
 
-def _kind(file: str) -> str:
-    if (suffix := PurePath(file).suffix.lower()) not in KINDS:
-        raise InputError(f"the picture's name must end in {' or '.join(KINDS)}", file or None)
+def kind_of(file: str, kinds: tuple[str, ...]) -> str:
+    if (suffix := PurePath(file).suffix.lower()) not in kinds:
+        raise InputError(f"the picture's name must end in {' or '.join(kinds)}", file or None)
     return suffix[1:]

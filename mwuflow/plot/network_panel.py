@@ -12,17 +12,18 @@ from mwuflow.arrays import Bools, Ints
 from mwuflow.plot.canvas import FAINT, HIGHLIGHT, INK, literal
 from mwuflow.plot.edges import draw_edges
 from mwuflow.plot.scene import Scene
-from mwuflow.plot.view import View, view_of
+from mwuflow.plot.view import View
 
 MARKERS = [("^", "#35b558"), ("s", "#ffa51f"), ("D", "#a678de"), ("P", "#e8dc3c")]
 NAME_ALL_UP_TO, MOST_NAMES = 70, 30
 
 
-def draw_network(axes: Axes, scene: Scene) -> None:
-    view = view_of(scene)
+def draw_network(axes: Axes, scene: Scene, view: View) -> None:
     draw_edges(axes, scene, view)
-    if scene.highlight.any() or len(scene.highlight_nodes):
+    if scene.highlight.any():
         axes.plot([], [], color=HIGHLIGHT, linewidth=6, label=literal(scene.highlight_name))
+    elif len(scene.highlight_nodes):
+        axes.scatter([], [], 90, fc="none", ec=HIGHLIGHT, lw=3, label=literal(scene.highlight_name))
     _draw_nodes(axes, scene, view)
     _draw_names(axes, scene, view)
     axes.set_aspect("equal", adjustable="datalim")
@@ -87,7 +88,7 @@ def _draw_names(axes: Axes, scene: Scene, view: View) -> None:
 
 
 def _caption(scene: Scene, view: View) -> str:
-    parts, network = ["Wider edges have more capacity."], scene.network
+    parts, network = [f"Wider edges have more {literal(scene.width_name)}."], scene.network
     if len(view.nodes) < network.node_count:
         share = f"{len(view.nodes):,} of {network.node_count:,}"
         parts.append(f"Showing the {share} nodes at the bottleneck and the terminals.")

@@ -1,5 +1,7 @@
 """Whole pictures. Each function returns its figure, and saves it too if given a file."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -31,7 +33,7 @@ def flow(
     *,
     title: str = "",
     unit: str = "",
-) -> "Figure":
+) -> Figure:
     """A maximum flow with its cut and terminals, beside its bounds if it took any rounds.
 
     A grid in two dimensions is drawn as its image, with the outline of the cut.
@@ -82,7 +84,7 @@ def scene_of(result: FlowResult | ConcurrentResult) -> Scene:
 
 
 @plain_text()
-def _outline(result: FlowResult, file: File | None, title: str) -> "Figure":
+def _outline(result: FlowResult, file: File | None, title: str) -> Figure:
     figure = new_figure(8, 6.5)
     from mwuflow.plot.grid_panel import draw_grid  # once matplotlib is known to be there
 
@@ -93,7 +95,7 @@ def _outline(result: FlowResult, file: File | None, title: str) -> "Figure":
     return figure
 
 
-def concurrent(result: ConcurrentResult, file: File | None = None, *, title: str = "") -> "Figure":
+def concurrent(result: ConcurrentResult, file: File | None = None, *, title: str = "") -> Figure:
     """A concurrent flow with its binding links, beside its bounds."""
     check_kind(result, ConcurrentResult, "concurrent_flow (for max_flow, use plot.flow)")
     shown = result.rest or result
@@ -131,19 +133,20 @@ def network(
     title: str = "",
     facts: str = "",
     quantity: str = "Flow",
-) -> "Figure":
+) -> Figure:
     """Any scene, beside the bounds in `history`. `quantity` names the lower one, and `facts`
     is a second line of the title."""
     figure = new_figure(12 if history else 9, 6.5)
     from mwuflow.plot.bounds_panel import draw_bounds  # once matplotlib is known to be there
     from mwuflow.plot.network_panel import draw_network
+    from mwuflow.plot.view import view_of
 
     if history:
         left, right = figure.subplots(1, 2, width_ratios=[3, 1])
         draw_bounds(right, history, quantity)
     else:
         left = figure.subplots()
-    draw_network(left, scene)
+    draw_network(left, scene, view_of(scene))
     figure.suptitle(heading(title, facts))
     if file is not None:
         save(figure, file, [scene.network.file])
@@ -151,7 +154,7 @@ def network(
 
 
 @plain_text()
-def regret(curves: Mapping[str, "Curve"], file: File | None = None, *, title: str = "") -> "Figure":
+def regret(curves: Mapping[str, Curve], file: File | None = None, *, title: str = "") -> Figure:
     """A panel for each named learner, with its regret under its bound."""
     if not curves:
         raise InputError("there is nothing to draw: give at least one curve")

@@ -55,7 +55,8 @@ def failures(
     scene = replace(scene_of(found.intact), highlight=lit, highlight_nodes=nodes, notes=notes)
     scene = replace(scene, highlight_name="Worst pair" if pairs else "Worst failures")
     if "edge" in found.fields:
-        scene = replace(scene, utilisation=harm, shade_name="Lost if it fails", direction=None)
+        name = "Lost with\nits pair" if pairs else "Lost if it fails"
+        scene = replace(scene, utilisation=harm, shade_name=name, direction=None)
     facts = f"Failures, from a flow of {short(whole, unit)}"
     if not isinstance(found.intact, FlowResult):
         facts = f"Failures, from {short(whole)} times the demands"

@@ -23,6 +23,7 @@ class Scene:
     highlight_nodes: Sequence[int] = ()
     direction: Numbers | None = None  # an arrow to the head if positive, to the tail if negative
     shade_name: str = "Utilisation"
+    width_name: str = "capacity"
     notes: Mapping[int, str] = field(default_factory=dict)  # on edges, the most important first
 
     @property

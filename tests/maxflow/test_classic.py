@@ -1,20 +1,14 @@
 import math
-from itertools import islice, pairwise
 
 import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from scipy.special import softmax
 
 import mwuflow
+from benchmarks.learners import NeverLearns, shortcut
 from mwuflow import learn
-from mwuflow.learn import boost, hedge
-from mwuflow.maxflow.boosting.classic import ClassicOracle
-from mwuflow.maxflow.boosting.stage import Boosting
-from mwuflow.maxflow.plan import Plan
-from mwuflow.network.convert import as_network
-from mwuflow.network.lookup import terminals
-from mwuflow.network.problem import Reduction
 from tests.graphs import assert_encloses, brute_force, networks
 
 
@@ -30,22 +24,25 @@ def test_directed_graphs_are_refused():
         mwuflow.max_flow(mwuflow.Network.from_arrays([0], [1], [1]), 0, 1, method=mwuflow.Classic())
 
 
-def test_congestion_invariant_holds_in_every_round():
-    """k paths of k edges beside one direct edge, which the first flow overloads (k + 1)/2-fold."""
-    k, eps = 6, 0.2
-    graph = nx.Graph([("s", "t")])
-    for path in range(k):
-        graph.add_edges_from(pairwise(["s", *((path, i) for i in range(k - 1)), "t"]))
-    network = as_network(graph)
-    now = Boosting(Reduction(network, *terminals(network.nodes, "s", "t")).problem, Plan(eps, True))
-    oracle, m = ClassicOracle(now, mwuflow.Multigrid(), eps), now.graph.edge_count
-    beta, worst = math.sqrt(1 + eps / 3), []
-    for step in islice(boost(hedge(m, eps), oracle), 200):
-        assert step.point @ -step.reply.gradient <= beta * 1.001
-        worst.append(np.max(np.abs(step.mean) / oracle.capacity))
-        assert worst[-1] <= beta * math.expm1(eps) / eps + math.log(m) / (eps * step.total_weight)
-    assert worst[0] == pytest.approx((k + 1) / 2, rel=0.01)
-    assert worst[-1] <= 1 + eps
+def test_it_is_the_textbook_and_nothing_else():
+    graph, *ends = shortcut(k := 6)
+    options = {"method": mwuflow.Classic(), "crossover": False, "trace": True}
+    result = mwuflow.max_flow(graph, *ends, eps=(eps := 0.05), **options)
+    flows, weights = (
+        np.array([getattr(x, name) for x in result.history]) for name in ("flow", "weights")
+    )
+    assert np.abs(flows[0]).max() == pytest.approx((k + 1) / 2, rel=0.01)
+    assert (np.abs(flows) * weights).sum(axis=1).max() <= math.sqrt(1 + eps / 3) * 1.001
+    gains = np.abs(flows) / np.abs(flows).max()
+    assert weights[-1] == pytest.approx(softmax(gains[:-1].sum(axis=0)))
+    mean = flows.mean(axis=0)
+    assert result.flow == pytest.approx(mean / np.abs(mean).max(), abs=1e-3)
+
+
+def test_a_learner_that_never_learns_gets_nowhere(tune):
+    tune(classic_patience=50)
+    result = mwuflow.max_flow(*shortcut(), method=mwuflow.Classic(NeverLearns), crossover=False)
+    assert result.stopped == "stalled" and result.value == pytest.approx(2, rel=1e-3)
 
 
 @pytest.mark.parametrize("make", [learn.adagrad, learn.adaptive_mirror_descent])

@@ -103,3 +103,12 @@ def test_an_infinite_supply_can_be_limited_again(finite):
     assert flow.solve().value == 9
     flow.update(supply=finite)
     assert flow.solve().value == 3
+
+
+def test_a_large_graph_is_planned_as_one(tune):
+    tune(small_edges=100, most_rounds=1)
+    grid = mwuflow.Network.from_grid(
+        (30, 30), lambda a, b: a + b, values=np.arange(900).reshape(30, 30) % 17
+    )
+    ends = list(range(30)), list(range(870, 900))
+    assert mwuflow.IncrementalFlow(grid, *ends, presolve=False).solve().rounds == 1

@@ -63,6 +63,13 @@ def test_past_its_budget_the_boosted_answer_stands_unless_eps_is_zero(tune, budg
         mwuflow.concurrent_flow(*city(100, 10, 0), eps=0, crossover=False)
 
 
+@pytest.mark.parametrize("wide", [10**6, 10**7, 10**10])
+def test_a_tiny_share_is_exact_too(wide):
+    twins = mwuflow.Network.from_arrays([0, 0], [1, 1], [1, wide])
+    result = mwuflow.concurrent_flow(twins, [(0, 1, 1)], eps=0)
+    assert result.exact and result.value == pytest.approx(wide + 1, rel=1e-9)
+
+
 def test_a_node_can_bind():
     graph = nx.path_graph("abc")
     nx.set_edge_attributes(graph, 9, "capacity")

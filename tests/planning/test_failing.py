@@ -42,6 +42,11 @@ def test_one_flow(seed, nodes, together):
     assert pickle.loads(pickle.dumps(found.ranking)) == found.ranking
 
 
+def test_a_detour_may_run_against_an_edge_at_a_node_with_a_capacity():
+    twins = mwuflow.Network.from_arrays([1, 1], [0, 0], 5, 5, node_capacity=[float("inf"), 3])
+    assert [row.lost for row in mwuflow.failures(twins, 0, 1, together=2).ranking] == [3]
+
+
 def test_most_pairs_are_skipped():
     graph = nx.grid_2d_graph(12, 12)
     found = mwuflow.failures(graph, (2, 2), (9, 9), together=2)
@@ -52,7 +57,7 @@ def test_most_pairs_are_skipped():
 @pytest.mark.parametrize("seed", range(6))
 def test_a_traffic_matrix(seed, nodes, together):
     demands = [(0, 8, 1), (1, 7, 2), (6, 2, 1), (3, 0, 4)]
-    question = {"demands": demands, "nodes": nodes, "together": together}
+    question = {"demands": demands, "nodes": nodes, "together": together, "top": 999}
     found = mwuflow.failures(random_graph(seed, directed=seed % 2), **question)
 
     def left(result):

@@ -120,3 +120,26 @@ def test_spoiled_plans_fail(question):
     ]:
         with pytest.raises(mwuflow.CertificateError):
             mwuflow.verify(replace(plan, **spoiled))
+
+
+@pytest.mark.parametrize(
+    ("capacity", "question", "added", "value"),
+    [
+        ([1, 1e6], {"budget": 10, "cost": [1, 5]}, [10, 0], 1_000_011),
+        ([0, 10], {"budget": 0, "cost": [1, 5]}, [0, 0], 10),
+        ([1, 1000], {"target": 2000, "cost": [0.1, 1e7]}, [999, 0], 2000),
+        ([1, 1000], {"target": 2000, "cost": [1 / 3, 1e4]}, [999, 0], 2000),
+        ([0, 1e12], {"target": 1e12 + 1e9, "cost": [1, 2]}, [1e9, 0], 1e12 + 1e9),
+    ],
+)
+@pytest.mark.parametrize("ends", [{"source": 0, "sink": 1}, {"demands": [(0, 1, 1)]}])
+def test_numbers_far_apart(ends, capacity, question, added, value):
+    plan = upgrade(mwuflow.Network.from_arrays([0, 0], [1, 1], capacity), **ends, **question)
+    assert not plan.stopped and plan.value == pytest.approx(value)
+    assert plan.added == pytest.approx(added, rel=1e-4)
+
+
+def test_a_free_edge_gains_no_more_than_it_needs():
+    network = mwuflow.Network.from_arrays([0, 0, 1], [1, 1, 2], [1, 5, 1])
+    assert upgrade(network, 0, 2, target=4, cost=[0, 0, 1]).added.tolist() == [0, 0, 3]
+    assert upgrade(LINE, 0, 2, target=10**19, cost=[0, 0]).cost == 0

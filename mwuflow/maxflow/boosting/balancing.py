@@ -34,9 +34,11 @@ class _Grid(NamedTuple):
 class GridFlow:
     """A flow within the capacities in whole units of 2**exponent, and each node's excess."""
 
-    def __init__(self, graph: BlockGraph, scaled: Scaled, rough: Floats, cut: Cut) -> None:
-        """Round a rough flow, and fill the cut: if that is minimum, balancing may close the gap."""
-        self.graph, self._scaled, self.side = graph, scaled, graph.marks(cut.side)
+    def __init__(
+        self, graph: BlockGraph, scaled: Scaled, rough: Floats, cut: Cut, fill: bool
+    ) -> None:
+        """Round a rough flow. If the cut that we `fill` is minimum, balancing may close the gap."""
+        self.graph, self._scaled, self.side = graph, scaled, graph.marks(cut.side) & fill
         self._upper = cut.capacity
         self.exponent = max(binary_exponent(cut.capacity) - GRID_BITS, -1074)
         self.flow = np.empty(graph.edge_count, np.int64)

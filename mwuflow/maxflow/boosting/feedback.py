@@ -14,6 +14,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import ClassVar
 
 import numpy as np
 
@@ -39,6 +40,7 @@ class Feedback:
     """For directed, undirected and mixed graphs. An `eta` of 0 switches Hedge off."""
 
     eta: float = 16.0
+    balanced: ClassVar[bool] = False
 
     @property
     def patience(self) -> int:
@@ -114,7 +116,11 @@ class FeedbackOracle:
             loss = _careful_losses(loss, self._c)
         else:
             graph.blocks.over_edges(_losses, self._c, loss)
-        return Reply(loss, Proposal(self._mean, self._p))
+        proposal = Proposal(self._mean, self._p)
+        if self._now.tracing:  # the last flow, before it is clipped
+            unclipped = self._z + Laplacian(graph, g).current(self._p)
+            proposal = proposal._replace(weights=weights, played=unclipped)
+        return Reply(loss, proposal)
 
     def _take_steps(self, g: Floats, overload: Floats, steps: int) -> None:
         graph, scaled = self._graph, self._now.scaled

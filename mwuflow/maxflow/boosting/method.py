@@ -1,7 +1,7 @@
 """What a boosting method is given, and what it must offer."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 from mwuflow.arrays import Bools, Floats
 from mwuflow.electrical.graph import BlockGraph
@@ -16,6 +16,7 @@ class Standing(Protocol):
     graph: BlockGraph
     scaled: Scaled
     dead_ends: Bools | None  # nodes that the source reaches but that do not reach the sink
+    tracing: bool
 
     @property
     def upper(self) -> float:
@@ -30,9 +31,13 @@ class Proposal(NamedTuple):
 
     flow: Floats  # float32, in the scaled unit
     potential: Floats  # 1 at the source, 0 at the sink
+    weights: Floats | None = None  # for a trace: what Hedge played, and the oracle's flow for it
+    played: Floats | None = None
 
 
 class Method(Protocol):
+    balanced: ClassVar[bool]  # whether its flows conserve and fit as they are
+
     @property
     def patience(self) -> int:
         """The rounds in which the gap must close by a tenth."""

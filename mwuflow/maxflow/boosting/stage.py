@@ -17,6 +17,7 @@ from mwuflow.maxflow.boosting.sweeps import levels_of, sweep
 from mwuflow.maxflow.bounds import Candidate, Flow, no_flow
 from mwuflow.maxflow.plan import Plan
 from mwuflow.maxflow.recovery import conserving
+from mwuflow.maxflow.trace import Seen
 from mwuflow.network.numbers import from_units, relative_gap
 from mwuflow.network.problem import Problem
 from mwuflow.tuning import TUNING
@@ -29,6 +30,7 @@ class Boosting:
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self._method, self._solver = plan.method or Feedback(), plan.solver or Multigrid()
         check_solver(self._solver)
+        self.tracing = plan.trace
         self._eps = plan.eps or TUNING.handover_gap
         self._small, self._may_hand_over = plan.small, plan.crossover and not plan.small
         self.graph = BlockGraph(problem)
@@ -46,7 +48,8 @@ class Boosting:
     @property
     def _sparing(self) -> bool:
         """Whether the flow goes unproved while that cannot close the gap. It costs half a round."""
-        return not self._small and self._rounds < TUNING.careful_from[not self.scaled.wild] - 1
+        early = self._rounds < TUNING.careful_from[not self.scaled.wild] - 1
+        return early and not (self._small or self.tracing or self._method.balanced)
 
     def rounds(self, watch: Watch) -> Iterator[Candidate]:
         yield Candidate(cut=self.cut)
@@ -57,7 +60,7 @@ class Boosting:
             for proposal in self._method.proposals(self, self._solver, self._eps):
                 self._rounds += 1
                 yield self._prove(proposal, last := self._crossover_is_faster(proposal))
-                watch.record(self.value, self.cut.capacity)
+                watch.record(self.value, self.cut.capacity, self.tracing and self._seen(proposal))
                 if self.gap <= self._eps or last:
                     return
                 idle = has_stalled(watch.history, self._method.patience, 0.1)
@@ -85,8 +88,8 @@ class Boosting:
         sparing = self._sparing and not last
         if self.gap <= self._eps or not cut.capacity or (sparing and falling):
             return Candidate(no_flow(graph.problem), cut)
-        grid = GridFlow(graph, self.scaled, proposal.flow, cut)
-        if not sparing or grid.gap < TUNING.most_mended * self._eps:
+        grid = GridFlow(graph, self.scaled, proposal.flow, cut, fill := not self._method.balanced)
+        if fill and (not sparing or grid.gap < TUNING.most_mended * self._eps):
             grid.balance()
             if self._eps < grid.gap < TUNING.near * self._eps:
                 grid.balance()
@@ -99,6 +102,13 @@ class Boosting:
         return Candidate(
             Flow(value, partial(_recover, graph, grid.flow, grid.exponent, units)), cut
         )
+
+    def _seen(self, proposal: Proposal) -> Seen:
+        assert proposal.weights is not None and proposal.played is not None
+        graph, unit = self.graph, min(self.scaled.exponent, 1000)
+        weights = np.abs(graph.restore(proposal.weights.astype(float)))
+        flow = np.ldexp(graph.restore(proposal.played.astype(float)), unit)
+        return Seen(weights, flow, proposal.potential[graph.position])
 
 
 def _recover(graph: BlockGraph, flow: Numbers, exponent: int, units: int) -> Numbers:

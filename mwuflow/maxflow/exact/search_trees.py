@@ -39,7 +39,8 @@ class SearchTrees:
     def run(self, passes: float, in_blocks: bool = False) -> Bools | None:
         """The nodes that reach no deficit once no more flow fits, or None if the passes ran out.
 
-        The blocks share one budget. Whether it lasts does not depend on the order that they run in.
+        The blocks share one budget. Whether it lasts does not depend on the order they run in,
+        but the flow that is left when it runs out does, so that must be thrown away.
         """
         split = in_blocks and not self._planted
         wanted = len(self._residual.arcs) // TUNING.block_edges if split else 1

@@ -34,9 +34,12 @@ class Detours:
         self._room, self._flow = self._intact_room.copy(), flow.astype(room.dtype)
         self._excess, self._search = np.zeros(n, room.dtype), np.zeros((4, n), np.int64)
 
+    def arcs_of(self, edges: Sequence[int] | Ints) -> Ints:
+        return self._reduction.arcs_of(np.unique(edges))
+
     def lost(self, edges: Sequence[int] | Ints) -> tuple[Number, Ints]:
         """Also the problem's edges that the answer depends on: those failed, and the detours."""
-        broken, room, excess = self._reduction.arcs_of(np.unique(edges)), self._room, self._excess
+        broken, room, excess = self.arcs_of(edges), self._room, self._excess
         flow, darts = self._flow[broken], np.stack([2 * broken, 2 * broken + 1])
         dust = 0 * flow[:1]
         if flow.dtype.kind == "f":  # such as what 0.1 + 0.2 has over 0.3

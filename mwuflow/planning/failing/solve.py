@@ -1,8 +1,10 @@
 """`failures`: the question, for one flow or for a traffic matrix."""
 
+from __future__ import annotations
+
 import numbers
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +26,12 @@ from mwuflow.planning.workers import Report, Workers
 from mwuflow.watch import Interrupted, Watch
 
 Losses = dict[tuple[int, ...], Number]
+
+
+class _Lost(NamedTuple):
+    lost: Number
+    lost_at_most: Number  # the same, since every loss is exact
+    remaining: Number
 
 
 def failures(
@@ -61,28 +69,41 @@ def failures(
     )
     network.refuse_terms("failures", node_capacities=False)
     network = replace(network, lower_name=None, cost_name=None) if network.cost_name else network
-    intact: Any
-    if demands is None:
-        ends = terminals(network.nodes, source, sink)
-        parts = Parts(network, nodes, spared=[end[0] for end in ends if len(end) == 1])
-        intact = quickest(network, *ends, 0, workers)
-        if together == 1:
-            losses, solves = _each_alone(network, intact, parts, nodes, crew, callback)
-        else:
-            losses, solves = worst_pairs(intact, parts, top, callback)
-        found = {k: (x, x, max(intact.value - x, 0 * x)) for k, x in losses.items() if x}
-        outcome, order = ("lost", "lost_at_most", "remaining"), lambda k: (-found[k][0], k)
-    else:
-        parts = Parts(network, nodes)
+    if demands is not None:
         try:
-            intact = concurrent_flow(network, demands, eps, duplex=duplex, threads=workers)
+            routed = concurrent_flow(network, demands, eps, duplex=duplex, threads=workers)
         except Interrupted:  # what it holds is no ranking
             raise KeyboardInterrupt from None
-        found, solves = harmful(intact, parts, together, Watch(threads=workers), callback)  # type: ignore[assignment]
-        outcome, order = Left._fields, lambda k: (-found[k][2], found[k][0], k)  # type: ignore[assignment,return-value]
-    row = failure_type(fields := parts.fields(together) + outcome)
-    ranking = [row(*parts.cells(case), *found[case]) for case in sorted(found, key=order)]
-    return Failures(intact, ranking, solves, fields)
+        parts = Parts(network, nodes)
+        left, solves = harmful(routed, parts, int(together), Watch(threads=workers), callback)
+        cases = sorted(left, key=lambda case: (-left[case].cut_off, left[case].multiple, case))
+        return _ranked(
+            routed, parts, together, Left, left, cases[: top if together == 2 else None], solves
+        )
+    ends = terminals(network.nodes, source, sink)
+    parts = Parts(network, nodes, spared=[end[0] for end in ends if len(end) == 1])
+    intact = quickest(network, *ends, 0, workers)
+    if together == 1:
+        losses, solves = _each_alone(network, intact, parts, nodes, crew, callback)
+    else:
+        losses, solves = worst_pairs(intact, parts, top, callback)
+    lost = {k: _Lost(x, x, max(intact.value - x, 0 * x)) for k, x in losses.items() if x}
+    return _ranked(
+        intact,
+        parts,
+        together,
+        _Lost,
+        lost,
+        sorted(lost, key=lambda case: (-losses[case], case)),
+        solves,
+    )
+
+
+def _ranked(
+    intact: Any, parts: Parts, together: int, kind: Any, outcomes: Any, cases: Any, solves: int
+) -> Failures:
+    row = failure_type(fields := parts.fields(int(together)) + kind._fields)
+    return Failures(intact, [row(*parts.cells(k), *outcomes[k]) for k in cases], solves, fields)
 
 
 def _check(no_ends: bool, demands: Any, nodes: Any, together: Any, top: Any, remote: Any) -> None:

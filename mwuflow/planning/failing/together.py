@@ -24,9 +24,9 @@ def worst_pairs(
     """The losses of the `top` worst pairs, and the number of searches that it took."""
     detours, carried = Detours(intact), held_to(parts.carried(intact), 2 * intact.value)
     busy, alone = np.flatnonzero(carried), 0 * carried
-    touched = [parts.edges([part]) for part in range(len(carried))]
-    for part in busy:
-        alone[part], touched[part] = detours.lost(touched[part])
+    touched = [detours.arcs_of(parts.edges([part])) for part in range(len(carried))]
+    for part in busy.tolist():
+        alone[part], touched[part] = detours.lost(parts.edges([part]))
     meeting, searches = _meeting(touched), len(busy)
     waiting, worst = parts.may_fail.copy(), [(0 * intact.value, 0, 0)] * top
     busy = busy[np.lexsort((-carried[busy], -alone[busy]))]

@@ -1,19 +1,19 @@
 """What a failure leaves of a traffic matrix. Each search starts from the intact answer."""
 
+import itertools
 import math
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from mwuflow.arrays import Ints
+from mwuflow.arrays import Bools, Ints
 from mwuflow.compiled.threads import in_parallel
 from mwuflow.errors import InputError
 from mwuflow.multicommodity.demands import Demands
 from mwuflow.multicommodity.goals import Growth
-from mwuflow.multicommodity.result import ConcurrentResult
+from mwuflow.multicommodity.result import ConcurrentResult, Routing
 from mwuflow.multicommodity.routes import Routes
-from mwuflow.multicommodity.search import EXACT, Boundless, search
+from mwuflow.multicommodity.search import BOUNDLESS, EXACT, Boundless, search
 from mwuflow.multicommodity.solve import Units
 from mwuflow.planning.failing.parts import Parts
 from mwuflow.planning.workers import Report
@@ -31,55 +31,79 @@ class Left(NamedTuple):
 def harmful(
     intact: ConcurrentResult, parts: Parts, together: int, watch: Watch, report: Report | None
 ) -> tuple[dict[tuple[int, ...], Left], int]:
-    """Parts that carry nothing do no harm. Also returns the number of searches."""
-    total, served = intact.demands.amount.sum(), intact.rest or intact
-    if not served.value:
+    """A part that a routing does not use changes nothing by failing. Also counts the searches."""
+    total, served, count = intact.demands.amount.sum(), intact.rest or intact, len(parts.may_fail)
+    if len(served.unreachable) == len(served.demands.amount):
         return {}, 0
-    count = len(parts.may_fail)
-    if together > 1 and math.comb(count, together) > MOST_PAIRS:
-        cause = f"{math.comb(count, together):,} pairs are over the limit of {MOST_PAIRS:,}"
+    if served.unreachable:
+        raise Boundless(BOUNDLESS)
+    if together > 1 and math.comb(count, 2) > MOST_PAIRS:
+        cause = f"{math.comb(count, 2):,} pairs are over the limit of {MOST_PAIRS:,}"
         raise InputError(f"{cause} for a traffic matrix: leave out --together")
-    load, units = served.load, Units(served.lanes, served.demands)
-    busy = [load[parts.edges([part])].any() for part in range(count)]
-    cases = [case for case in combinations(range(count), together) if any(busy[p] for p in case)]
-    done: list[None] = []
-
-    def case(number: int) -> Left:
-        left = _left(served, units, parts.edges(cases[number]), total)
-        done.append(None)
-        if report:
-            report(len(done), len(cases))
-        return left
-
-    with watch:
-        found = in_parallel(case, len(cases))
-    if watch.stopped:
-        raise KeyboardInterrupt
-    unserved, least = 1 - served.demands.amount.sum() / total, served.value * (1 - 2 * EXACT)
+    units, solves = Units(served.lanes, served.demands), 0
+    whole = Left(served.value, served.upper_bound, float(1 - served.demands.amount.sum() / total))
+    edges = [parts.edges([part]) for part in range(count)]
+    known: dict[tuple[int, ...], tuple[Left, Bools]] = {(): (whole, served.load > 0)}
+    for size in range(1, together + 1):
+        fewer, known, cases = known, {}, []
+        for case in itertools.combinations(range(count), size):
+            others = ((fewer[case[:i] + case[i + 1 :]], part) for i, part in enumerate(case))
+            if alike := [other for other, part in others if not other[1][edges[part]].any()]:
+                known[case] = alike[0]
+            else:
+                cases.append(case)
+        failed = [parts.edges(case) for case in cases]
+        known |= zip(cases, _each(served, units, failed, total, watch, report), strict=True)
+        solves += len(cases)
+    least = served.value * (1 - 2 * EXACT)
     return {
         case: left
-        for case, left in zip(cases, found, strict=True)
-        if left.cut_off > unserved
+        for case, (left, _) in known.items()
+        if left.cut_off > whole.cut_off
         or left.upper_bound < least
         or left.multiple < least * (1 - intact.eps)
-    }, len(cases)
+    }, solves
 
 
-def _left(intact: ConcurrentResult, units: Units, edges: Ints, total: float) -> Left:
+def _each(
+    intact: ConcurrentResult,
+    units: Units,
+    failed: list[Ints],
+    total: float,
+    watch: Watch,
+    report: Report | None,
+) -> list[tuple[Left, Bools]]:
+    done = itertools.count(1)
+
+    def solve(case: int) -> tuple[Left, Bools]:
+        found = _left(intact, units, failed[case], total)
+        if report:
+            report(next(done), len(failed))
+        return found
+
+    with watch:
+        return in_parallel(solve, len(failed))
+    raise KeyboardInterrupt
+
+
+def _left(intact: ConcurrentResult, units: Units, edges: Ints, total: float) -> tuple[Left, Bools]:
+    """And the edges that it uses."""
+    used = np.zeros(intact.network.edge_count, bool)
     lanes, demands = units.lanes.without(edges), units.demands
     routes, goal = Routes(lanes, demands, intact.routing), Growth(lanes)
     price = intact.lane_price[goal.limited]
     served = routes.renew(1 / goal.capacity, math.inf, keep=False) < math.inf
     cut_off = float(1 - intact.demands.amount[served].sum() / total)
     if not served.any():
-        return Left(0.0, 0.0, cut_off)
+        return Left(0.0, 0.0, cut_off), used
     if not served.all():
         demands = Demands._make(column[served] for column in demands)
         routes = Routes(lanes, demands, intact.routing.of(np.flatnonzero(served)))
     try:
         best = search(routes, goal, intact.eps, True, watch := Watch(threads=1), price=price)
     except Boundless:
-        return Left(math.inf, math.inf, cut_off)
+        return Left(math.inf, math.inf, cut_off), ~used
     if watch.stopped == "interrupted":
         raise KeyboardInterrupt
-    return Left(*units.bounds(best), cut_off)
+    carried = Routing.joined(best.routed.routings).on_darts(len(lanes.tail))
+    return Left(*units.bounds(best), cut_off), (carried[::2] + carried[1::2])[: len(used)] > 0

@@ -9,7 +9,7 @@ from mwuflow.arrays import Number, Numbers, frozen
 from mwuflow.errors import InputError
 from mwuflow.multicommodity.demands import Demands
 from mwuflow.multicommodity.goals import Expansion, Fit, Growth
-from mwuflow.multicommodity.lanes import lanes
+from mwuflow.multicommodity.lanes import buildable_lanes
 from mwuflow.multicommodity.oracle import priced
 from mwuflow.multicommodity.routes import Routes
 from mwuflow.multicommodity.search import BOUNDLESS, EXACT, Best, Boundless, search
@@ -31,11 +31,16 @@ def upgrade_traffic(
     may_cross: bool,
     watch: Watch,
 ) -> Upgrade:
-    opened = with_added(network, np.ones(len(cost), int))
-    units = Units(lanes(network, duplex, opened), wanted)
+    units = Units(buildable_lanes(network, duplex), wanted)
     money = (dearest := float(cost.max(initial=0)) or 1.0) * units.capacity
     aim = None if target is None else target / units.multiple
-    goal = Expansion(units.lanes, cost.astype(float) / dearest, aim, (budget or 0) / money)
+    goal = Expansion(
+        units.lanes,
+        cost.astype(float) / dearest,
+        aim,
+        (budget or 0) / money,
+        units.demands.amount.sum(),
+    )
     routes = Routes(units.lanes, units.demands)
     best = search(routes, goal, eps, may_cross, watch, units.multiple if aim is None else money)
     _refuse_without_a_plan(network, wanted, best, watch)
@@ -50,8 +55,8 @@ def upgrade_traffic(
 
     # The upgraded network needs a bound of its own, and the same prices give one.
     upgraded = with_added(network, added)
-    larger = Growth(units.lanes._replace(capacity=lanes(upgraded, duplex, opened).capacity))
-    larger.capacity = larger.capacity / units.capacity
+    widened = units.lanes.capacity + np.repeat(added, 2) / units.capacity
+    larger = Growth(units.lanes._replace(capacity=widened))
     there = priced(routes, larger, price if travel else 1 / goal.scale, math.inf, keep=False)
     if not there.travel:
         raise Boundless(BOUNDLESS)
@@ -82,6 +87,8 @@ def _refuse_without_a_plan(network: Network, wanted: Demands, best: Best, watch:
         others = f" (nor for {len(lost) - 1:,} more pairs)" * (len(lost) > 1)
         cause = f"no edges lead from {origin!r} to {destination!r}{others}, so no upgrade helps"
         raise InputError(f"{cause}: list links that could be built with capacity 0", network.file)
+    if watch.history and not best.routed.fit.multiple:
+        raise InputError("some demand has no path with capacity, and a budget of 0 builds none")
     if watch.stopped and not watch.history:
         if watch.stopped == "interrupted":
             raise KeyboardInterrupt

@@ -12,7 +12,7 @@ from mwuflow.claims import TOLERANCE, check_array
 from mwuflow.errors import CertificateError
 from mwuflow.maxflow.result import FlowResult
 from mwuflow.maxflow.verify import verify_flow
-from mwuflow.multicommodity.lanes import lanes
+from mwuflow.multicommodity.lanes import buildable_lanes
 from mwuflow.multicommodity.prices import distances, least_distance, worth
 from mwuflow.multicommodity.verify import verify_concurrent
 from mwuflow.network.editing import with_added
@@ -48,8 +48,7 @@ def _check_prices(plan: Upgrade, unit_cost: np.ndarray) -> None:
     price = check_array(plan.lane_price, "lane_price", "f", 2 * network.edge_count, "edges")
     if not ((price >= 0).all() and (price[::2] + price[1::2] <= unit_cost * (1 + 1e-12)).all()):
         raise CertificateError("a price is negative, or above its edge's unit cost")
-    opened = with_added(network, np.ones(network.edge_count, int))
-    roads = lanes(network, getattr(after, "duplex", False), opened)
+    roads = buildable_lanes(network, getattr(after, "duplex", False))
     if isinstance(after, FlowResult):
         travel = least_distance(roads, *after.ends[:2], price)
     else:
