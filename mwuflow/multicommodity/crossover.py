@@ -20,6 +20,7 @@ from mwuflow.multicommodity.routes import Routes
 from mwuflow.tuning import TUNING
 from mwuflow.watch import Watch
 
+_ZOOM = 1e4  # on what is left when a tiny share was rounded
 _NUDGE = 1e-7  # of the mean distance: enough to choose the roomier of two paths that tie
 
 
@@ -28,7 +29,7 @@ def crossover(
 ) -> Iterator[Routed | Priced]:
     """Ends when the program has nothing more to take in, or its size is not `affordable`."""
     now, watched = routed(routes, goal), np.zeros(len(goal.limited), bool)
-    multiple, polished = now.fit.multiple or 1.0, False
+    multiple, zoom = now.fit.multiple or 1.0, 1.0
     while multiple < math.inf:
         checkpoint()
         watched |= multiple * now.load > TUNING.watched_load[goal.builds] * goal.capacity
@@ -36,7 +37,7 @@ def crossover(
         program = Program(whole, incidence(whole, routes.slot, watched), routes.amount)
         if not affordable(program.size):
             return
-        if (answer := program.solve(goal, watched, multiple, watch.seconds_left)) is None:
+        if (answer := program.solve(goal, watched, multiple, zoom, watch.seconds_left)) is None:
             return checkpoint()
         (multiple, amount, price), near = answer, multiple
         routes.take(whole._replace(amount=amount))
@@ -51,6 +52,6 @@ def crossover(
         if routes.size == size and not overloaded and multiple < 0.99 * LEAP * near:
             yield (last := priced(routes, goal, price, 1e-4 * _NUDGE * margin, keep=True))
             if routes.size == size:
-                if polished or math.isclose(now.fit.merit, last.bound, rel_tol=1e-12):
+                if zoom > 1 or math.isclose(now.fit.merit, last.bound, rel_tol=1e-12):
                     return
-                polished = True  # a tiny share was rounded: from here it takes a smaller step
+                zoom = _ZOOM

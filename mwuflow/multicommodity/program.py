@@ -50,19 +50,20 @@ class Program:
         self._load, self.size = routing.amount @ lanes, self._change.nnz + len(moves) + 1
 
     def solve(
-        self, goal: Growth, watched: Bools, near: float, seconds: float
+        self, goal: Growth, watched: Bools, near: float, zoom: float, seconds: float
     ) -> tuple[float, Floats, Floats] | None:
-        """The multiple, each path's share and the prices. `near` is a guess at the first."""
+        """The multiple, each path's share and the prices. `near` is a guess at the first.
+
+        HiGHS solves for the change from there times `zoom`, which sharpens a nearly right answer.
+        """
         from scipy.sparse import block_array, coo_array
 
         scale, count, own = goal.scale[watched], len(self._moves), self._share[self._moves]
-        moved, steepest = coo_array(self._change.multiply(near / scale[:, None])), np.ones(count)
-        np.maximum.at(steepest, moved.col, np.abs(moved.data))
-        step = steepest**-0.5  # each variable's unit, since HiGHS rounds a tiny value to 0
+        moved = self._change.multiply(near / scale[:, None])
         split, row = np.unique(self._demand[self._moves], return_inverse=True)
-        shares = coo_array((self._sign * step, (row, np.arange(count))), (len(split), count))
+        shares = coo_array((self._sign, (row, np.arange(count))), (len(split), count))
         room = coo_array(-(goal.capacity[watched] / scale)[:, None])
-        blocks: list[list[Any]] = [[room, moved.multiply(step)], [None, shares]]
+        blocks: list[list[Any]] = [[room, moved], [None, shares]]
         ceilings = np.r_[-self._load * near / scale, self._share[self._main[split]]]
         objective, unit = np.r_[float(goal.target is None), np.zeros(count)], 1.0
         if isinstance(goal, Expansion):
@@ -74,18 +75,20 @@ class Program:
                 ceilings = np.r_[ceilings, 0]
         bounds = np.tile([0, math.inf], (len(objective), 1))
         bounds[0] = (1 / LEAP, math.inf) if goal.target is None else 1
-        bounds[1 : 1 + count, 0] = 0 if self._by_simplex else -own / step
-        bounds[1 : 1 + count, 1] = np.where(self._sign < 0, own, 1) / step
-        found = self._by_highs((objective, block_array(blocks), ceilings), bounds, seconds)
+        bounds[1 : 1 + count, 0] = 0 if self._by_simplex else -own
+        bounds[1 : 1 + count, 1] = np.where(self._sign < 0, own, 1)
+        matrix, bounds[0] = block_array(blocks, format="csc"), bounds[0] - 1
+        ceilings -= matrix[:, [0]].toarray().ravel()
+        found = self._by_highs((objective, matrix, zoom * ceilings), zoom * bounds, seconds)
         if not found.success:
             return None
         share, dual = self._share.copy(), -found.ineqlin.marginals[: len(scale)]
-        np.add.at(share, self._moves, self._sign * step * found.x[1 : 1 + count])
+        np.add.at(share, self._moves, self._sign * found.x[1 : 1 + count] / zoom)
         share[self._main] += 1 - np.bincount(self._demand, share)
         share[share < 1e-14] = 0
         price = np.zeros(len(watched))
         price[watched] = np.where(dual > 1e-13 * dual.max(initial=0), dual * unit / scale, 0)
-        return near / found.x[0], share, goal.allowed(price)
+        return near / (1 + found.x[0] / zoom), share, goal.allowed(price)
 
     def _by_highs(self, program: Any, bounds: Floats, seconds: float) -> Any:
         from scipy.optimize import linprog
