@@ -70,7 +70,7 @@ class PathOracle:
             prices, self._since_proof = priced(routes, goal, price, self._margin, keep=False), 0
         self._now = (now := routed(routes, goal))._replace(routings=[])
         self._multiple = goal.aim(self._multiple, now.fit.multiple)
-        before, multiple = self._exponent, min(self._multiple, 1e300)
+        before, multiple = self._exponent, self._multiple if self._multiple < math.inf else 0
         self._exponent = self._eta * (multiple * now.load - goal.capacity) / goal.scale
         return Reply(goal.loss(self._exponent - before), (prices, now) if prices else (now,))
 

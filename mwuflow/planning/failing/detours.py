@@ -43,7 +43,7 @@ class Detours:
         flow, darts = self._flow[broken], np.stack([2 * broken, 2 * broken + 1])
         dust = 0 * flow[:1]
         if flow.dtype.kind == "f":  # such as what 0.1 + 0.2 has over 0.3
-            flow = np.where(np.abs(flow) > 2 * np.spacing(room[darts].max(axis=0)), flow, 0)
+            flow = np.where(np.abs(flow) > 8 * np.spacing(room[darts].max(axis=0)), flow, 0)
             dust = _DUST * np.abs(flow).max(keepdims=True)
         room[darts] = 0
         np.add.at(excess, self._ends[darts], [flow, -flow])
