@@ -21,7 +21,7 @@ def modules():
 
 
 def test_each_part_imports_only_those_above_it_in_the_manual():
-    table = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
+    table = re.findall(r"^\| (`.*?) \|", (ROOT / "CONTRIBUTING.md").read_text("utf-8"), re.M)
     parts = [part for cell in table for part in re.findall(r"`(\w+)", cell)]
     for name, file in modules():
         if name not in ("mwuflow", "mwuflow.__main__"):
