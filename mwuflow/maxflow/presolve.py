@@ -14,6 +14,7 @@ import numpy as np
 from mwuflow.arrays import Bools
 from mwuflow.maxflow.bounds import Candidate, Unbounded
 from mwuflow.maxflow.contraction import Contraction, roomy_capacity
+from mwuflow.maxflow.exact.leaves import peel_leaves
 from mwuflow.maxflow.exact.phases import in_phases
 from mwuflow.maxflow.exact.pseudoflow import Pseudoflow
 from mwuflow.maxflow.exact.residual import Residual
@@ -48,6 +49,8 @@ _UNSEEN = _Glance()
 def _settle(residual: Residual) -> Bools | None:
     n, small = residual.node_count, len(residual.problem.tail) < TUNING.small_edges
     glance = _UNSEEN if small else _glance(residual)
+    if not small and len(residual.arcs) < TUNING.chain_degree * n:
+        peel_leaves(residual)
     if small or glance.short_paths:
         passes = TUNING.one_way_tree_passes if glance.one_way else TUNING.tree_passes
         in_blocks = not (small or glance.one_way or glance.scattered)

@@ -112,6 +112,20 @@ def test_many_small_float_edges_in_the_cut():
     assert np.array_equal(quick.source_side, thorough.source_side)
 
 
+@pytest.mark.parametrize("reach", [1, 5])
+def test_a_long_tree_with_supplies_is_settled_in_a_few_passes(tune, reach):
+    tune(tree_passes=5, pseudoflow_passes=0, least_steps=0)
+    rng, node = np.random.default_rng(0), np.arange(1, 30_000)
+    parent, amounts = (
+        (node - rng.integers(1, reach + 1, len(node))).clip(0),
+        rng.integers(-50, 51, 30_000),
+    )
+    tree = mwuflow.Network.from_arrays(node, parent, *rng.integers(0, 10**4, (2, len(node))))
+    result = mwuflow.max_flow(tree, supply=amounts.clip(0), demand=(-amounts).clip(0))
+    mwuflow.verify(result)
+    assert result.exact and result.solved_by == "presolve"
+
+
 def test_a_one_way_ladder_is_settled_in_a_few_passes(tune):
     tune(pseudoflow_passes=10, one_way_passes=10, least_steps=0)
     node = np.arange(n := 20_000)
