@@ -5,6 +5,7 @@ Public names load on first use, so that `mwuflow --help` does not wait for numpy
 
 import concurrent.futures.thread  # noqa: F401  scipy needs it, and a late thread cannot import it
 from importlib import import_module
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -83,7 +84,17 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'mwuflow' has no attribute {name!r}")
     globals()[name] = found = getattr(import_module(f"mwuflow.{_HOMES[name]}"), name)
+    if isinstance(found, FunctionType):
+        _without_annotations(found)
     return found
+
+
+def _without_annotations(function: Any) -> None:
+    """`help` would print them on one line, several times as long as the rest."""
+    from inspect import Signature, signature
+
+    parameters = signature(function).parameters.values()
+    function.__signature__ = Signature([x.replace(annotation=x.empty) for x in parameters])
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,6 @@
 """Every result is also a table."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -21,11 +21,13 @@ class Tabular:
 
     def to_frame(self) -> Any:
         """The table that `save` writes to .csv and .xlsx, as a pandas DataFrame."""
-        columns = {k: list(x) if isinstance(x, Iterator) else x for k, x in self.columns().items()}
-        frame = require("pandas", "frames").DataFrame(columns, self._row_labels)
-        for name in columns:  # pandas would round an integer that is too large, or fail
-            frame[name] = frame[name].infer_objects() if names_nodes(name) else frame[name]
-        return frame
+        pandas, columns = require("pandas", "frames"), {}
+        for name, cells in self.columns().items():
+            cells = cells if isinstance(cells, np.ndarray) else np.fromiter(cells, object)
+            columns[name] = pandas.Series(cells, self._row_labels, cells.dtype)
+            with suppress(OverflowError):  # an integer past the range of floats
+                columns[name] = columns[name].infer_objects()
+        return pandas.DataFrame(columns)
 
     @property
     def _row_labels(self) -> Any:

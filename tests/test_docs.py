@@ -23,6 +23,11 @@ def run(line, capsys):
     return out.splitlines()
 
 
+def rough(line):
+    """Without fractions, whose last digits may differ between processors."""
+    return " ".join(re.sub(r"[\d,]+\.\d+", "", line).split())
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_of_a_page_run_in_order(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "data", tmp_path / "data")
@@ -42,7 +47,8 @@ def test_the_examples_of_a_page_run_in_order(page, tmp_path, monkeypatch, capsys
         elif language == "console":
             line, *shown = text.splitlines()
             printed = run(line.removeprefix("$ "), capsys)
-            assert {x for x in shown if not x.startswith(("Time", "..."))} <= set(printed)
+            shown = [line for line in shown if not line.startswith(("Time", "..."))]
+            assert set(map(rough, shown)) <= set(map(rough, printed))
         else:
             assert language == "py"  # a quotation, which test_architecture holds to the source
 

@@ -60,7 +60,9 @@ def solve(
         say_json(_record(run, exact, paths) | trace)
     else:
         rounds = [*round_lines(run.result), ""] if watching.trace else []
-        showing.say([*rounds, *_report(question, run, exact, showing.unit, saved)])
+        showing.say(
+            [*rounds, *_report(question, run, exact, showing.unit, saved, algorithm.learner)]
+        )
         if paths:
             say(chain([""], summary.path_lines(run.result)))
     exit_if_stopped(stopped)
@@ -78,7 +80,12 @@ def _confirmed_by_networkx(run: Run) -> int | float:
 
 
 def _report(
-    question: Question, run: Run, exact: int | float | None, unit: str, saved: list[Row]
+    question: Question,
+    run: Run,
+    exact: int | float | None,
+    unit: str,
+    saved: list[Row],
+    learner: str | None,
 ) -> list[str]:
     from mwuflow.network.numbers import relative_gap
 
@@ -95,7 +102,8 @@ def _report(
         rows.append(("networkx", text + "; the cost is not compared" * (result.cost is not None)))
     if result.network.lower is None:  # with them, Hedge's bounds are those of other problems
         known = result.value if exact is None and result.exact else exact
-        rows.append(summary.hedge_row(result, known))
+        heading, text = summary.hedge_row(result, known)
+        rows.append((learner or heading, text))
     rows.append(("Time", figures.duration(run.seconds)))
     bottleneck = summary.bottleneck_lines(result, unit)
     return [*aligned(rows + saved), *amounts.plan_lines(result), "", *bottleneck]

@@ -69,4 +69,4 @@ def round_lines(result: "FlowResult") -> list[str]:
         bounds = figures.bounds(step.value, step.upper_bound, 1)
         overload = f"{record['worst_overload'] or 0:,.1%}"
         rows.append((str(step.rounds), *bounds, overload, ", ".join(edges)))
-    return aligned(rows, right=range(4)) if result.history else ["No round was needed."]
+    return aligned(rows, right=range(4)) if result.history else ["No round was played."]

@@ -1,7 +1,5 @@
 """`flow_func`: the exact solver behind networkx's interface of residual networks."""
 
-from __future__ import annotations
-
 import gc
 import math
 from collections.abc import Hashable, Iterator

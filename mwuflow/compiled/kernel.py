@@ -73,7 +73,7 @@ def kernel(function: Callable[..., Answer], small: int = SMALL) -> Callable[...,
 
 
 def _holds_numbers(function: Callable[..., Any], name: str) -> bool:
-    return function.__annotations__.get(name) in (Numbers, "Numbers")
+    return function.__annotations__.get(name) is Numbers
 
 
 def scanner(function: Callable[..., Answer]) -> Callable[..., Answer]:

@@ -1,7 +1,5 @@
 """Electrical flow: the flow of one unit with the least energy Σ flow² / conductance."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field, replace
 from typing import Any

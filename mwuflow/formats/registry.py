@@ -1,7 +1,5 @@
 """The known formats, and which of them a file is in."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mwuflow.arrays import Floats
+from mwuflow.errors import InputError
 from mwuflow.learn import adaptive, bandits, enemies, leaders, learners
 from mwuflow.learn.domains import Simplex
 from mwuflow.learn.game import Enemy, play
 from mwuflow.learn.mirror_maps import Entropy, Quadratic
 
 CHECKPOINTS = 100
+MOST_IN_FULL = 500
 
 
 class Setting(NamedTuple):
@@ -74,6 +76,9 @@ class Curve(NamedTuple):
 def with_hedges_step(name: str, experts: int, eta: float) -> Any:
     """A learner, tuned for the number of rounds at which Hedge's step would be `eta`."""
     rounds = max(1, round(2 * np.log(experts) / eta**2))
+    if name == "adagrad_full" and experts > MOST_IN_FULL:
+        cause = f"adagrad_full takes {MOST_IN_FULL} experts at most, as a round costs their cube"
+        raise InputError(f"{cause}: use adagrad for these {experts:,}")
     if name == "hedge" or experts == 1:
         return learners.hedge(experts, eta)
     return LEARNERS[name](Setting(experts, rounds, seed=0))

@@ -74,7 +74,7 @@ def max_flow(
     which holds the best answer so far. `threads` does not change the answer.
     """
     check_limits(eps, time_limit, threads)
-    watch, two_way = Watch(time_limit, callback, threads), hasattr(method, "undirected_only")
+    watch, two_way = Watch(time_limit, callback, threads), getattr(method, "undirected_only", False)
     model = default_capacity, unit, node_capacity, directed, lower, cost, two_way
     network, ends = prepared(graph, source, sink, supply, demand, capacity, *model)
     if (smallest := wants_smallest(cut)) or network.lower_name or network.cost_name:

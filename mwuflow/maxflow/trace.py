@@ -25,7 +25,7 @@ class TracedRound(Progress):
     """With `trace=True`, a round also shows the method at work."""
 
     weights: Floats  # for each edge: its share of the weight that Hedge played
-    flow: Floats  # the oracle's answer to those weights, which may overload edges
+    flow: Floats  # the oracle's last answer to those weights, which may overload edges
     potentials: Floats  # for each node: 1 at the sources, and 0 at the sinks
     congestion: Floats  # for each edge: the flow over the capacity, so above 1 is an overload
 

@@ -1,7 +1,5 @@
 """`concurrent_flow`: from the user's graph and demands to a search, and back."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from contextlib import suppress

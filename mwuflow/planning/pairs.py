@@ -1,7 +1,5 @@
 """`max_flows`: the maximum flow between many pairs of nodes."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter

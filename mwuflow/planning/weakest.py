@@ -5,8 +5,6 @@ least cut so far, or else it shows a smaller one. The flow is kept, as in Hao an
 shuffled order the source is soon everywhere, so nearly all searches are short.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from typing import Any

@@ -49,7 +49,10 @@ class _Frames:
         self._rounds, self._title, self._unit = rounds, title, unit
         self._view = view_of(scene := scene_of(result))
         self._scene = replace(
-            scene, direction=None, shade_name="Weight, of\nthe heaviest", highlight_name="Final cut"
+            scene,
+            direction=None,
+            shade_name="Weight\n(heaviest\n= 100%)",
+            highlight_name="Final cut",
         )
         self._on_cut = [step.weights[scene.highlight].sum() for step in rounds]
 

@@ -30,6 +30,7 @@ def draw_bounds(
     axes.plot(rounds, upper, color=HIGHLIGHT, marker=dot, markersize=8, label="Upper bound")
     axes.plot(rounds, lower, color=ACHIEVED, marker=dot, markersize=4, label=literal(quantity))
     axes.set(xlabel="Round", ylabel=f"× 1e{power}" if power else "")
+    axes.ticklabel_format(axis="y", useOffset=False)
     axes.set_box_aspect(1.1)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     axes.spines[["top", "right"]].set_visible(False)

@@ -15,6 +15,9 @@ def coordinates(network: Network, nodes: Ints) -> Floats | None:
     """A row for each of `nodes`, nan where it has no place. None if few places differ."""
     if network.coordinates is not None and not np.isnan(given := network.coordinates[nodes]).all():
         return given / (np.nanmax(np.abs(given)) or 1)
+    if network.shape is not None and len(network.shape) == 2:
+        row, column = np.divmod(nodes, network.shape[1])
+        return np.column_stack([column, -row]) / max(network.shape)
     attributes = network.node_attributes
     for names in [*GEOGRAPHIC, ("x", "y"), ("graphics",), ("pos",)]:
         axes = [attributes[key] for name in names for key in spellings(name, attributes)[:1]]

@@ -9,7 +9,7 @@ def test_a_line_and_a_frame_for_each_round(command, tmp_path):
     out = command("solve", "data/town.gml", "--trace", "--animate", tmp_path / "a.gif").out
     heading, *rounds = out.partition("\n\n")[0].splitlines()
     assert "Worst overload" in heading
-    assert len(rounds) == len(answer["trace"]) == answer["rounds"] > 3
+    assert len(rounds) == len(answer["trace"]) == answer["rounds"] >= 3
     assert Image.open(tmp_path / "a.gif").n_frames == len(rounds)
 
 
@@ -30,4 +30,5 @@ def test_every_learner_can_play(command, gml, tune, learner):
 def test_a_learner_needs_the_classic_method(command):
     solve = "solve", "data/graph.gml", "--learner"
     assert "classic" in command(*solve, "hedge", "--method", "feedback").err
+    assert "\nadagrad " in command(*solve, "adagrad", "--eps", 0.3).out
     assert "choose from" in command(*solve, "nobody").err

@@ -28,8 +28,10 @@ def test_every_result_is_a_frame_that_says_which_way_the_flow_goes():
 
 
 def test_a_frame_keeps_the_index_the_names_and_huge_numbers():
-    edges = pd.DataFrame({"source": ["a"], "target": ["b"], "capacity": [2]}, index=["pipe"])
-    assert mwuflow.max_flow(edges, "a", "b", directed=True).to_frame().index.tolist() == ["pipe"]
+    edges = pd.DataFrame({"source": "a", "target": "b", "capacity": [2, 3]}, index=["pipe"] * 2)
+    assert (
+        mwuflow.max_flow(edges, "a", "b", directed=True).to_frame().index.tolist() == ["pipe"] * 2
+    )
     graph = nx.Graph([((0, 0), (0, 1), {"capacity": 10**400})])
     for result in (f(graph, [(0, 0)], [(0, 1)]) for f in (mwuflow.max_flow, mwuflow.failures)):
         frame = result.to_frame()

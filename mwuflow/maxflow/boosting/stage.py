@@ -9,6 +9,7 @@ from mwuflow.arrays import Numbers
 from mwuflow.electrical.graph import BlockGraph
 from mwuflow.electrical.laplacian import check_solver
 from mwuflow.electrical.multigrid import Multigrid
+from mwuflow.errors import InputError
 from mwuflow.maxflow.boosting.balancing import GridFlow
 from mwuflow.maxflow.boosting.feedback import Feedback
 from mwuflow.maxflow.boosting.method import Proposal
@@ -105,7 +106,9 @@ class Boosting:
 
     def _seen(self, proposal: Proposal) -> Seen:
         assert proposal.weights is not None and proposal.played is not None
-        graph, unit = self.graph, min(self.scaled.exponent, 1000)
+        if (unit := self.scaled.exponent) > 1000:
+            raise InputError("a trace is in floating point: scale the capacities down")
+        graph = self.graph
         weights = np.abs(graph.restore(proposal.weights.astype(float)))
         flow = np.ldexp(graph.restore(proposal.played.astype(float)), unit)
         return Seen(weights, flow, proposal.potential[graph.position])

@@ -1,7 +1,5 @@
 """`failures`: the question, for one flow or for a traffic matrix."""
 
-from __future__ import annotations
-
 import numbers
 from dataclasses import replace
 from typing import Any, NamedTuple

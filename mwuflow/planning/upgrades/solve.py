@@ -1,7 +1,5 @@
 """`upgrade`: the question, for one flow or for a traffic matrix."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import replace
