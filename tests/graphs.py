@@ -136,12 +136,12 @@ def assert_encloses(result, truth, may_stall=False):
     assert result.gap <= max(result.eps, 0 if result.network.integral else 1e-9)
 
 
-def assert_conserves_at_each_node(result, terminals):
+def assert_conserves_at_each_node(result, terminals, dust=0):
     """Relative to the node's own flow, however small that is beside the value."""
     network, flow = result.network, result.flow
     for node in set(range(network.node_count)) - terminals:
         amounts = [*flow[network.head == node], *-flow[network.tail == node]]
-        assert abs(math.fsum(amounts)) <= 1e-9 * max(map(abs, amounts), default=0)
+        assert abs(math.fsum(amounts)) <= 1e-9 * max(map(abs, amounts), default=0) + dust
 
 
 def check(network, sources, sinks, *runs):

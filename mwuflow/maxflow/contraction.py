@@ -50,7 +50,8 @@ class Contraction:
         if flow.dtype.kind == "f":  # what rounding leaves over ends where it matters least
             busy, most = np.abs(excess), np.zeros(self.problem.node_count)
             busy[whole.sources] = busy[whole.sinks] = np.inf
-            np.maximum.at(busy, whole.head[self._kept], np.abs(flow))
+            for ends in (whole.tail, whole.head):
+                np.maximum.at(busy, ends[self._kept], np.abs(flow))
             np.maximum.at(most, self.part, busy)
             roots = np.flatnonzero(busy == most[self.part])
             trees[roots[np.unique(self.part[roots], return_index=True)[1]]] = 0

@@ -22,16 +22,14 @@ from mwuflow.maxflow.exact.residual import Residual
 from mwuflow.tuning import TUNING
 
 
-def crossover(
-    graph: BlockGraph, cut: Cut, may_give_up: bool = False, every_edge: bool = True
-) -> Iterator[Candidate]:
+def crossover(graph: BlockGraph, cut: Cut, may_give_up: bool = False) -> Iterator[Candidate]:
     """It works in boosting's order of the nodes, which keeps neighbours close."""
     size = graph.node_count + 2 * graph.edge_count
     passes = (
         max(TUNING.crossover_passes, TUNING.crossover_steps / size) if may_give_up else math.inf
     )
     settle = partial(_settle, graph.marks(cut.side), passes)
-    for candidate in in_phases(graph.as_problem(), settle, every_edge):
+    for candidate in in_phases(graph.as_problem(), settle):
         yield candidate.carried_back(graph.position, graph.restore)
 
 

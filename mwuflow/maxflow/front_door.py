@@ -143,8 +143,6 @@ def answer(network: Network, ends: Ends, plan: Plan, watch: Watch) -> FlowResult
     network = ends.seen_in(network)
     if plan.method:
         plan.method.check(network)
-    if network.node_capacity is not None:  # the smallest of them must hold too
-        plan = plan._replace(every_edge=True)
     plain = not (network.lower_name or network.cost_name)
     pair_from = TUNING.small_edges if plan.presolve else TUNING.pair_from
     reduction = Reduction(network, *ends, pair_arcs=plain and network.edge_count >= pair_from)

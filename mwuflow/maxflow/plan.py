@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 class Plan(NamedTuple):
     eps: float
     small: bool
-    every_edge: bool = True  # whether even float edges that are lost in the value are solved for
     presolve: bool = True
     crossover: bool = True
     method: "Method | None" = None
@@ -38,4 +37,4 @@ class Plan(NamedTuple):
         small = edges < TUNING.small_edges
         presolve = presolve and method is solver is None and not (trace or (small and eps))
         stages = bool(presolve), bool(crossover)
-        return Plan(eps, small, small or not eps, *stages, method, solver, bool(trace))
+        return Plan(eps, small, *stages, method, solver, bool(trace))

@@ -23,15 +23,15 @@ from mwuflow.network.problem import Problem
 from mwuflow.tuning import TUNING
 
 
-def presolve(problem: Problem, every_edge: bool = True) -> Iterator[Candidate]:
+def presolve(problem: Problem) -> Iterator[Candidate]:
     roomy = roomy_capacity(problem)
     if roomy and not (merged := Contraction(problem, roomy)).joins_the_terminals:
         with suppress(Unbounded):  # merging may have joined two infinite paths
-            for found in in_phases(merged.problem, _settle, every_edge):
+            for found in in_phases(merged.problem, _settle):
                 if found.final and found.cut and found.cut.capacity < roomy:
                     yield found.carried_back(merged.part, merged.expand)
                     return
-    yield from in_phases(problem, _settle, every_edge)
+    yield from in_phases(problem, _settle)
 
 
 class _Glance(NamedTuple):

@@ -52,7 +52,7 @@ def _stages(
     problem: Problem, plan: Plan, watch: Watch, best: Best
 ) -> Iterator[tuple[Stage, Iterator[Candidate]]]:
     if plan.presolve:
-        yield "presolve", presolve(problem, plan.every_edge)
+        yield "presolve", presolve(problem)
         if best.within(plan.eps):
             return
     from mwuflow.maxflow.boosting.stage import Boosting  # most large solves never load these
@@ -62,4 +62,4 @@ def _stages(
     yield "boosting", hedge.rounds(watch)
     if plan.crossover:
         may_give_up = best.within(plan.eps) and hedge.gap > 0 and not plan.small
-        yield "crossover", crossover(hedge.graph, hedge.cut, may_give_up, plan.every_edge)
+        yield "crossover", crossover(hedge.graph, hedge.cut, may_give_up)

@@ -20,7 +20,7 @@ from mwuflow.maxflow.presolve import presolve
 from mwuflow.peers.solvers import SCIPY
 from mwuflow.watch import Watch
 from tests import soak
-from tests.graphs import ALONE, is_acyclic, problem_of, solve
+from tests.graphs import ALONE, assert_conserves_at_each_node, is_acyclic, problem_of, solve
 
 GEANT = next(Path(__file__).parents[3].glob("shared/data/*/Geant2009.gml"), None)
 
@@ -107,9 +107,15 @@ def test_many_small_float_edges_in_the_cut():
     made = FAMILIES["denoise2d"](30_000, 1)
     scale = np.exp(-np.random.default_rng(0).exponential(60, len(made.cap)))
     made = made._replace(cap=made.cap * scale, back=made.back * scale)
-    quick, thorough = solve(made), solve(made, eps=0)
-    assert quick.exact and quick.value == pytest.approx(thorough.value, rel=1e-11)
-    assert np.array_equal(quick.source_side, thorough.source_side)
+    first, second = solve(made), solve(made, eps=0, presolve=False)
+    assert first.exact and first.value == pytest.approx(second.value, rel=1e-11)
+    assert np.array_equal(first.source_side, second.source_side)
+    assert_conserves_at_each_node(first, {made.source, made.sink}, dust=1e-25 * first.value)
+
+
+@pytest.mark.parametrize("seed", [783, 9023, 19900, 20104, 40757])
+def test_a_trickle_is_kept_beside_a_far_larger_flow_through_merged_nodes(seed):
+    assert not soak.main(1, seed)
 
 
 @pytest.mark.parametrize("reach", [1, 5])

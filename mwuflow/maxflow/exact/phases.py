@@ -14,11 +14,11 @@ import numpy as np
 from mwuflow.arrays import Bools, Number, Numbers, frozen
 from mwuflow.errors import InputError
 from mwuflow.maxflow.bounds import TOO_LARGE, Candidate, Cut, Flow, cut_at
+from mwuflow.maxflow.contraction import Contraction
 from mwuflow.maxflow.cycles import without_cycles
 from mwuflow.maxflow.exact.pseudoflow import Pseudoflow
 from mwuflow.maxflow.exact.residual import Residual
 from mwuflow.maxflow.recovery import conserving, guaranteed
-from mwuflow.network.adjacency import adjacency, reached
 from mwuflow.network.numbers import total
 from mwuflow.network.problem import Problem
 from mwuflow.watch import OutOfTime
@@ -29,12 +29,8 @@ FULL = 1e-10  # a float edge with less room than this share of its capacity is s
 Settle = Callable[[Residual], Bools | None]
 
 
-def in_phases(problem: Problem, settle: Settle, every_edge: bool) -> Iterator[Candidate]:
-    """Ends with the final answer or, however it is stopped, with the flow so far.
-
-    Without `every_edge`, float edges that together are lost in the value count for the cut,
-    but their flow is only filled in.
-    """
+def in_phases(problem: Problem, settle: Settle) -> Iterator[Candidate]:
+    """Ends with the final answer or, however it is stopped, with the flow so far."""
     residual = Residual(problem)
     earlier = found = None
     try:
@@ -43,12 +39,11 @@ def in_phases(problem: Problem, settle: Settle, every_edge: bool) -> Iterator[Ca
             cut = cut_at(problem, side)
             if cut.capacity == math.inf:
                 raise InputError(TOO_LARGE)
-            recover = partial(_sum, problem, earlier, residual)
+            recover: Callable[[], Numbers] = partial(_sum, problem, earlier, residual)
             hidden = _hidden(residual, cut, first=earlier is None)
-            if hidden == "tiny edges" and not every_edge:
-                cut, hidden = _refined(problem, flow := recover(), cut), None
-                recover = partial(np.copy, flow)
-            if not hidden:
+            if hidden == "tiny edges":
+                cut, recover = _refined(problem, earlier := recover(), cut)
+            if hidden != "flow":
                 found = Flow(cut.capacity, partial(_finish, problem, earlier, recover, cut))
                 yield Candidate(found, cut, final=True)
                 return
@@ -80,19 +75,14 @@ def _hidden(residual: Residual, cut: Cut, first: bool) -> Literal["flow", "tiny 
     return "tiny edges" if np.fmod(amounts[amounts < unit / share], unit).any() else None
 
 
-def _refined(problem: Problem, flow: Numbers, cut: Cut) -> Cut:
-    """The minimum cut, from phases on just the nodes that no roomy path ties to a terminal."""
+def _refined(problem: Problem, flow: Numbers, cut: Cut) -> tuple[Cut, Callable[[], Numbers]]:
+    """The minimum cut and the whole flow. So little is missing that most edges can be merged."""
     rest = _rest(problem, flow, cut)
-    roomy = 2 * cut_at(rest, cut.side).capacity
-    along, against = rest.cap > roomy, rest.back > roomy
-    near = reached(adjacency(*rest.graph, (along, against)), rest.sources)
-    free = ~(near | reached(adjacency(*rest.graph, (against, along)), rest.sinks))
-    n, kept = int(free.sum()), free[rest.tail] | free[rest.head]
-    place = np.where(free, free.cumsum() - 1, n + ~near).astype(np.uint32)
-    edges = place[rest.tail[kept]], place[rest.head[kept]], rest.cap[kept], rest.back[kept]
-    small = Problem._make([*map(frozen, edges), n + 2, np.array([n]), np.array([n + 1]), False])
-    *_, (_, found, _) = in_phases(small, _by_pseudoflow, every_edge=True)
-    return cut_at(problem, found.side[place]) if found else cut
+    merged = Contraction(rest, roomy=math.nextafter(2 * cut_at(rest, cut.side).capacity, math.inf))
+    *_, last = in_phases(merged.problem, _by_pseudoflow)
+    trickle, found, _ = last.carried_back(merged.part, merged.expand)
+    assert trickle and found
+    return cut_at(problem, found.side), lambda: _added(problem, flow, trickle.recover())
 
 
 def _by_pseudoflow(residual: Residual) -> Bools:
@@ -102,8 +92,10 @@ def _by_pseudoflow(residual: Residual) -> Bools:
 
 def _sum(problem: Problem, earlier: Numbers | None, residual: Residual) -> Numbers:
     flow = conserving(residual.problem, residual.flow(), residual.exponent)
-    if earlier is None:
-        return flow
+    return flow if earlier is None else _added(problem, earlier, flow)
+
+
+def _added(problem: Problem, earlier: Numbers, flow: Numbers) -> Numbers:
     if problem.integral:
         return earlier.astype(object) + flow.astype(object)
     return np.clip(earlier + flow, -problem.back, problem.cap)
