@@ -39,9 +39,10 @@ def compare(
     try:
         if stopped != "interrupted":
             ours["boosting alone"] = _boosting_alone(question, run, stopping, algorithm, time_limit)
+        plain = plain_question(run.result)
         for peer in () if stopped == "interrupted" else PEERS:
             with status(f"Running {peer.name}"):
-                timings[peer.name] = time_peer(peer, *plain_question(run.result), time_limit)
+                timings[peer.name] = time_peer(peer, *plain, time_limit)
     except KeyboardInterrupt:  # the rows so far are worth printing
         stopped = "interrupted"
     say(

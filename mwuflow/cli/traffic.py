@@ -61,16 +61,13 @@ def question_rows(
 
 
 def bound_rows(result: "ConcurrentResult") -> Iterator[Row]:
-    which = "every demand"
+    heading, which = "Multiple", "every demand"
     if result.rest is not None:
         yield "Multiple", "0 for all pairs, as some have no path"
-        result, which = result.rest, "every other demand"
+        result, heading, which = result.rest, "The rest", "every other demand"
     lower, upper = figures.bounds(result.value, result.upper_bound, result.gap or 1)
     lower, upper = [figures.rounded(result.value)] * 2 if result.exact else (lower, upper)
-    yield (
-        "Multiple" if which == "every demand" else "The rest",
-        f"{lower} times {which} fits at once",
-    )
+    yield heading, f"{lower} times {which} fits at once"
     yield "Upper bound", upper
     yield "Gap", "0% (this is the maximum)" if result.exact else figures.percent(result.gap)
     if result.stopped:

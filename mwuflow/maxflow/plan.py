@@ -36,5 +36,4 @@ class Plan(NamedTuple):
             raise InputError(f"method must be mwuflow.Feedback() or mwuflow.Classic(): {method!r}")
         small = edges < TUNING.small_edges
         presolve = presolve and method is solver is None and not (trace or (small and eps))
-        stages = bool(presolve), bool(crossover)
-        return Plan(eps, small, *stages, method, solver, bool(trace))
+        return Plan(eps, small, bool(presolve), bool(crossover), method, solver, bool(trace))

@@ -281,6 +281,11 @@ def cost_of(network: Network, flow: Numbers) -> Number:
     return dot(np.abs(flow), network.cost)
 
 
+def cut_sides(side: Bools, node_in_cut: Bools | None) -> tuple[Bools, Bools]:
+    """The nodes on the source side and on the sink side. A node of the cut is on neither."""
+    return (side, ~side) if node_in_cut is None else (side & ~node_in_cut, ~side & ~node_in_cut)
+
+
 def cut_amounts(
     network: Network,
     side: Bools,
@@ -289,10 +294,9 @@ def cut_amounts(
     demand: Numbers | None = None,
 ) -> Numbers:
     """What a cut counts: edges, nodes, used-up amounts, and minus the lower bounds coming back."""
-    amounts, near, far = [crossing(network, side, node_in_cut)[2]], side, ~side
+    amounts, (near, far) = [crossing(network, side, node_in_cut)[2]], cut_sides(side, node_in_cut)
     if node_in_cut is not None and network.node_capacity is not None:
         amounts.append(network.node_capacity[node_in_cut])
-        near, far = near & ~node_in_cut, far & ~node_in_cut
     if network.lower is not None:
         amounts.append(-network.lower[~near[network.tail] & ~far[network.head]])
     ends = (supply, far), (demand, near)

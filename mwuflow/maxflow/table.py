@@ -6,20 +6,14 @@ from fractions import Fraction
 import numpy as np
 
 from mwuflow.arrays import Bools, Floats, Numbers
-from mwuflow.maxflow.result import FlowResult, crossing
+from mwuflow.maxflow.result import FlowResult, crossing, cut_sides
 from mwuflow.network.network import Network
 from mwuflow.tabular import directed_amounts, edge_ends
 
 
-def cut_sides(result: FlowResult) -> tuple[Bools, Bools]:
-    """The nodes on the source side and on the sink side. A node of the cut is on neither."""
-    outside = True if result.node_in_cut is None else ~result.node_in_cut
-    return result.side & outside, ~result.side & outside
-
-
 def forced_back(result: FlowResult) -> Bools:
     """The arcs whose lower bound comes back across the cut, and so counts against it."""
-    network, (near, far) = result.network, cut_sides(result)
+    network, (near, far) = result.network, cut_sides(result.side, result.node_in_cut)
     return (network.least_flow > 0) & ~near[network.tail] & ~far[network.head]
 
 

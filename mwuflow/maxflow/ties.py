@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from mwuflow.arrays import Bools, Numbers
-from mwuflow.maxflow.result import FlowResult, crossing
+from mwuflow.maxflow.result import FlowResult, crossing, cut_sides
 from mwuflow.network.adjacency import adjacency, breadth_first
 from mwuflow.network.problem import Reduction
 
@@ -68,7 +68,8 @@ class Ties:
             edges = np.zeros(result.network.edge_count, bool)
             edges[crossing(result.network, side, in_cut)[0]] = True
             nodes = np.zeros_like(side) if in_cut is None else in_cut
-            amounts = (result.supply, ~side & ~nodes), (result.demand, side & ~nodes)
+            near, far = cut_sides(side, in_cut)
+            amounts = (result.supply, far), (result.demand, near)
             rows.append([edges, nodes, *(lost[x > 0] for x, lost in amounts if x is not None)])
         return [np.stack(pair) for pair in zip(*rows, strict=True)]
 

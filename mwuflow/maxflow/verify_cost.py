@@ -34,12 +34,11 @@ def verify_cost(
         )
     if result.prices is None and result.stopped:
         return  # it claims nothing
-    price, toll = (
-        _exact(x, network.node_count, is_whole(cost)) for x in (result.prices, result.tolls)
-    )
-    noise = 0 if is_whole(cost) else COST_TOLERANCE * _usual_cost(cost, flow)
+    whole = is_whole(cost)
+    price, toll = (_exact(x, network.node_count, whole) for x in (result.prices, result.tolls))
+    noise = 0 if whole else COST_TOLERANCE * _usual_cost(cost, flow)
     dust = slack + 1e-13 * np.abs(flow) if flow.dtype.kind == "f" else 0
-    cost, back = _exact(cost, len(cost), is_whole(cost)), network.reverse_capacity
+    cost, back = _exact(cost, len(cost), whole), network.reverse_capacity
     rise = price[network.head] - (price + toll)[network.tail]
     back_rise = price[network.tail] - (price + toll)[network.head]
     pays = (less(network.capacity, np.maximum(flow, 0)) > dust) & (rise > cost + noise)

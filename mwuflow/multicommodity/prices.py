@@ -64,9 +64,10 @@ def _matrix(lanes: Lanes, price: Floats) -> Any:
 
 
 def thinned(
-    capacity: Floats, price: Floats, bound: Callable[[Floats], float], most: float
+    capacity: Floats, price: Floats, bound: Callable[[Floats], float], proved: float, eps: float
 ) -> tuple[Floats, float]:
-    """Hedge prices every lane. As few of the dearest as prove `most` or less, and their bound."""
+    """Hedge prices every lane. As few of the dearest as prove nearly as much, and their bound."""
+    most = proved * (1 + max(eps, 0.01))
     worths = np.where(price > 0, capacity, 0) * price
     for negligible in (0.03, 1e-3, 1e-5, 0):
         kept = np.where(worths >= negligible * worths.max(initial=0), price, 0)

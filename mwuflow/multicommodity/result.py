@@ -177,7 +177,8 @@ class ConcurrentResult(EdgeTabular):
                 roads.capacity,
                 price,
                 lambda kept: price_bound(roads, self.demands, kept)[0],
-                limit * (1 + max(self.eps, 0.01)),
+                limit,
+                self.eps,
             )
         pairs, names, links = price.reshape(-1, 2), self.network.nodes, []
         for link in np.flatnonzero(pairs.any(axis=1)).tolist():

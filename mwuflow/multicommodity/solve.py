@@ -120,7 +120,7 @@ def _sharpen(routes: Routes, goal: Growth, best: Best, eps: float) -> None:
         best.consider(found := priced(routes, goal, price, math.inf, keep=False), "boosting")
         return found.bound
 
-    thinned(goal.capacity, best.priced.price, bound, best.priced.bound * (1 + max(eps, 0.01)))
+    thinned(goal.capacity, best.priced.price, bound, best.priced.bound, eps)
 
 
 def result_of(

@@ -327,9 +327,11 @@ class Network:
         lower = self._term(self.lower_name, "lower bound", default=0)
         lower = lower if self.closed is None else frozen(np.where(self.closed, 0, lower))
         two_way = (self.reverse_capacity > 0) & (lower > 0)
-        self._refuse(two_way, "runs both ways, so it cannot have a lower bound: make it an arc")
-        self._refuse(lower < 0, "has a negative lower bound: write 0 for none")
-        self._refuse(lower > self.capacity, "has a lower bound above its capacity")
+        self.refuse_edges(
+            two_way, "runs both ways, so it cannot have a lower bound: make it an arc"
+        )
+        self.refuse_edges(lower < 0, "has a negative lower bound: write 0 for none")
+        self.refuse_edges(lower > self.capacity, "has a lower bound above its capacity")
         return lower
 
     @cached
@@ -339,7 +341,9 @@ class Network:
             return None
         cost = self._term(self.cost_name, "cost", default=None)
         two_way = (self.reverse_capacity > 0) & (cost < 0)
-        self._refuse(two_way, "runs both ways, so it cannot have a negative cost: make it an arc")
+        self.refuse_edges(
+            two_way, "runs both ways, so it cannot have a negative cost: make it an arc"
+        )
         return cost
 
     @property
@@ -373,7 +377,8 @@ class Network:
         column = [] if found is None else capacities.in_any_case(found, self.edge_attributes)
         return frozen(capacities.amounts(column, meaning, default, self.edge_error, signed=True))
 
-    def _refuse(self, faulty: Bools, complaint: str) -> None:
+    def refuse_edges(self, faulty: Bools, complaint: str) -> None:
+        """Raise an error that names the first of the faulty edges, if there is one."""
         if faulty.any():
             raise self.edge_error(int(faulty.argmax()), complaint)
 

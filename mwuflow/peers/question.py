@@ -15,7 +15,7 @@ def plain_question(result: FlowResult) -> tuple[Network, list[int], list[int]]:
     Lower bounds and costs are left out.
     """
     network, n = result.network, result.network.node_count
-    sources, sinks = (list(map(network.nodes.index, x)) for x in (result.sources, result.sinks))
+    sources, sinks = result.ends.sources.tolist(), result.ends.sinks.tolist()
     if result.supply is None and result.demand is None:
         return network, sources, sinks
     supply, demand = (np.zeros(n, int) if x is None else x for x in (result.supply, result.demand))

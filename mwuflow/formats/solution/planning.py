@@ -1,4 +1,4 @@
-"""Failures, upgrades and the weakest cut as JSON values."""
+"""Failures and upgrades as JSON values."""
 
 from typing import Any
 

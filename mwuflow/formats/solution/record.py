@@ -7,8 +7,8 @@ import numpy as np
 
 from mwuflow.arrays import Ints, Number, Numbers
 from mwuflow.formats.json_text import finite
-from mwuflow.maxflow.result import FlowResult
-from mwuflow.maxflow.table import cut_sides, forced_back
+from mwuflow.maxflow.result import FlowResult, cut_sides
+from mwuflow.maxflow.table import forced_back
 
 
 def answer_record(result: FlowResult) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def amounts_record(result: FlowResult) -> dict[str, Any]:
 
 def cut_terms_record(result: FlowResult) -> dict[str, Any]:
     """What the cut counts besides edges and nodes."""
-    network, (near, far) = result.network, cut_sides(result)
+    network, (near, far) = result.network, cut_sides(result.side, result.node_in_cut)
     record: dict[str, Any] = {}
     for key, x, lost in ("cut_supplies", result.supply, far), ("cut_demands", result.demand, near):
         record[key] = {} if x is None else by_name(result, x, np.flatnonzero(lost & (x > 0)))

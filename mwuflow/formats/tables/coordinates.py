@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mwuflow.arrays import Floats, frozen
-from mwuflow.formats.tables.numerals import is_word
-from mwuflow.formats.tables.rows import Rows, read_rows
+from mwuflow.formats.tables.rows import Rows, read_node_rows
 from mwuflow.formats.text import load_text
 from mwuflow.network.columns import NotANumber, numeric
 from mwuflow.network.network import Network
@@ -35,10 +34,7 @@ def read_coordinates(
     text = load_text(os.fspath(path), encoding, sheet)
     if all(line.count(b";") <= 1 for line in text.data.splitlines()):
         text = replace(text, data=_TNTP_LINE.sub(rb"\1", text.data))
-    rows = read_rows(text)
-    top = [cell for cell in rows.split_top()[0] if cell]
-    if not rows.layout.header and len(top) > 2 and all(map(is_word, top)):
-        rows = read_rows(text, top[:2])
+    rows = read_node_rows(text, width=3)
     node, axes, on_a_globe = _columns(rows)
     check_filled(rows.table, [node], rows.error)
     given = np.stack([_numbers(rows, axis) for axis in axes], axis=1)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from mwuflow.errors import InputError
 from mwuflow.formats.tables.layout import Layout, find_layout
-from mwuflow.formats.tables.numerals import GAPS, looks_numeric, replaced, typed
+from mwuflow.formats.tables.numerals import GAPS, is_word, looks_numeric, replaced, typed
 from mwuflow.formats.tables.split import (
     BLANKS,
     Record,
@@ -101,6 +101,15 @@ def read_rows(text: Text, wanted: Sequence[str] | None = None, prefer_blanks: bo
         elif cells.null_count < len(cells):
             named[f"column{place}"] = cells
     return Rows(text, layout, pa.table(named))
+
+
+def read_node_rows(text: Text, width: int) -> Rows:
+    """For rows of a node and numbers: a first row of `width` words or more can only be a header."""
+    rows = read_rows(text)
+    top = [cell for cell in rows.split_top()[0] if cell]
+    if not rows.layout.header and len(top) >= width and all(map(is_word, top)):
+        return read_rows(text, top[:2])
+    return rows
 
 
 def _columns(text: Text, layout: Layout) -> list[Any]:

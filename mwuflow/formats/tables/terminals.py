@@ -4,8 +4,7 @@ import re
 
 from mwuflow.arrays import Number
 from mwuflow.errors import InputError
-from mwuflow.formats.tables.numerals import is_word
-from mwuflow.formats.tables.rows import Rows, read_rows
+from mwuflow.formats.tables.rows import Rows, read_node_rows
 from mwuflow.formats.text import load_text
 from mwuflow.network.columns import NotANumber, numeric
 from mwuflow.network.nodes import Nodes
@@ -20,10 +19,7 @@ def read_terminals(
     file: str, nodes: Nodes, encoding: str | None = None, sheet: str | None = None
 ) -> tuple[dict[int, Number], dict[int, Number]]:
     """The supplies and the demands, both positive, by node index."""
-    rows = read_rows(load_text(file, encoding, sheet))
-    top = [cell for cell in rows.split_top()[0] if cell]
-    if not rows.layout.header and len(top) > 1 and all(map(is_word, top)):  # a row has a number
-        rows = read_rows(rows.text, top[:2])
+    rows = read_node_rows(load_text(file, encoding, sheet), width=2)
     node_column, signs = _columns(rows, nodes)
     check_filled(rows.table, [node_column], rows.error)
     for column in signs if len(signs) == 1 else ():

@@ -87,7 +87,7 @@ def _amount(given: Any, name: str) -> Number | None:
 
 
 def _unit_costs(network: Network, cost: Capacity | None) -> Numbers:
-    found = network.using(cost=cost).cost
-    if found is not None and (found < 0).any():
-        raise network.edge_error(int((found < 0).argmax()), "has a negative cost: write 0 if free")
-    return frozen(np.ones(network.edge_count, int)) if found is None else found
+    if (found := network.using(cost=cost).cost) is None:
+        return frozen(np.ones(network.edge_count, int))
+    network.refuse_edges(found < 0, "has a negative cost: write 0 if free")
+    return found
